@@ -1,0 +1,1 @@
+"""The mathematics: objectives, update rules, trajectories and verdicts. NumPy only."""

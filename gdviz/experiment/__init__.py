@@ -1,0 +1,1 @@
+"""The Experiment value, its file, lessons and generated code."""

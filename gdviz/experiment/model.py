@@ -1,0 +1,109 @@
+"""The Experiment: one frozen value that undo swaps, a file holds and every interface runs."""
+
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from typing import Any, Self
+
+from gdviz.descent.settings import Settings
+from gdviz.descent.trace import Trace
+from gdviz.findings import Refusal
+from gdviz.tables.table import Table
+
+MAX_RUNS = 8
+
+
+class BadExperiment(Enum):
+    RUN_COUNT = auto()
+    RUN_SLOTS = auto()
+    NO_SUCH_COLUMN = auto()
+    DEGREE = auto()
+
+
+@dataclass(frozen=True)
+class Regression:
+    """A table and the model to fit to it. It may be unfinished, as an empty table is."""
+
+    table: Table
+    features: tuple[int, ...]
+    target: int | None
+    degree: int = 1
+    intercept: bool = True
+
+    def __post_init__(self) -> None:
+        count = len(self.table.columns)
+        for index in (*self.features, self.target):
+            if index is not None and not 0 <= index < count:
+                raise Refusal(BadExperiment.NO_SUCH_COLUMN, column=index + 1, count=count)
+        if self.degree < 1:
+            raise Refusal(BadExperiment.DEGREE, degree=self.degree)
+
+
+@dataclass(frozen=True)
+class NamedLandscape:
+    name: str
+
+
+@dataclass(frozen=True)
+class Formula:
+    text: str
+
+
+Problem = Regression | NamedLandscape | Formula
+
+
+@dataclass(frozen=True)
+class Run:
+    slot: int  # the run's identity and colour, below MAX_RUNS
+    settings: Settings = field(default_factory=Settings)
+    visible: bool = True
+    trace: Trace | None = None  # someone's own θ history; `settings` are then the run they intended
+
+
+@dataclass(frozen=True)
+class Experiment:
+    problem: Problem
+    runs: tuple[Run, ...] = (Run(0),)
+    selected: int = 0  # a slot
+    title: str = ""  # the name of the file or sample
+
+    def __post_init__(self) -> None:
+        slots = [run.slot for run in self.runs]
+        if not 1 <= len(slots) <= MAX_RUNS:
+            raise Refusal(BadExperiment.RUN_COUNT, limit=MAX_RUNS)
+        if len(set(slots) & set(range(MAX_RUNS))) < len(slots) or self.selected not in slots:
+            raise Refusal(BadExperiment.RUN_SLOTS, limit=MAX_RUNS)
+
+    def run(self, slot: int | None = None) -> Run:
+        """The run in `slot`, or the selected one."""
+        wanted = self.selected if slot is None else slot
+        return next(run for run in self.runs if run.slot == wanted)
+
+    def with_run(self, changed: Run) -> Self:
+        return replace(self, runs=tuple(changed if run.slot == changed.slot else run for run in self.runs))
+
+    def with_settings(self, slot: int | None = None, **changes: Any) -> Self:
+        run = self.run(slot)
+        return self.with_run(replace(run, settings=replace(run.settings, **changes)))
+
+    def with_new_run(self, settings: Settings, trace: Trace | None = None) -> Self:
+        """Add a run in the first free colour, and select it."""
+        slot = min(set(range(MAX_RUNS + 1)) - {run.slot for run in self.runs})
+        return replace(self, runs=(*self.runs, Run(slot, settings, trace=trace)), selected=slot)
+
+    def without_run(self, slot: int) -> Self:
+        runs = tuple(run for run in self.runs if run.slot != slot)
+        selected = runs[-1].slot if runs and slot == self.selected else self.selected
+        return replace(self, runs=runs, selected=selected)
+
+    def with_problem(self, problem: Problem) -> Self:
+        """Swap the problem. Starts and traces go if θ no longer means what it did."""
+        if _parameters(problem) == _parameters(self.problem):
+            return replace(self, problem=problem)
+        runs = tuple(replace(run, settings=replace(run.settings, start=None), trace=None) for run in self.runs)
+        return replace(self, problem=problem, runs=runs)
+
+
+def _parameters(problem: Problem) -> object:
+    if isinstance(problem, Regression):
+        return problem.features, problem.target, problem.degree, problem.intercept
+    return problem

@@ -1,0 +1,1 @@
+"""Verdicts, refusals and numbers become sentences in the user's language."""

@@ -1,0 +1,48 @@
+"""The one gettext catalogue that serves the window and the terminal."""
+
+import gettext
+import locale
+import os
+import sys
+
+from gdviz.bundled import resource
+
+LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
+
+_language = "en"
+_catalogue = gettext.NullTranslations()
+
+
+def set_language(code: str) -> None:
+    global _language, _catalogue
+    _language = code
+    _catalogue = gettext.translation("gdviz", resource("locale"), [code], fallback=True)
+
+
+def current_language() -> str:
+    return _language
+
+
+def closest_language(locale_name: str) -> str:
+    return "zh_CN" if locale_name.lower().startswith(("zh", "chinese")) else "en"
+
+
+def system_language() -> str:
+    """The terminal's language, found without Qt."""
+    for variable in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
+        if name := os.environ.get(variable):
+            return closest_language(name)
+    return closest_language((locale.getlocale()[0] or "") if sys.platform == "win32" else "")
+
+
+def _(message: str) -> str:
+    return _catalogue.gettext(message)
+
+
+def ngettext(singular: str, plural: str, count: int) -> str:
+    return _catalogue.ngettext(singular, plural, count)
+
+
+def N_(message: str) -> str:
+    """Mark a string in a table for translation; pass it through `_` when it is shown."""
+    return message

@@ -1,0 +1,1 @@
+"""The cards and bars through which the experiment is changed."""

@@ -1,0 +1,1 @@
+"""Pictures and animations, drawn by the panels themselves."""

@@ -1,0 +1,1 @@
+"""Panels draw the snapshot that they are given and report gestures."""

@@ -1,0 +1,1 @@
+"""What the window knows: the document, the worker and playback."""
