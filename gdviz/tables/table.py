@@ -1,0 +1,113 @@
+"""A table as a value: read-only columns that edits, undo steps and threads can share."""
+
+import itertools
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gdviz.arrays import Floats, Mask, read_only
+
+Kind = Literal["number", "date", "text"]
+Words = NDArray[Any]
+WORDS = np.dtypes.StringDType()
+MILLISECONDS_A_DAY = 86_400_000
+# 0001-01-01 and 10000-01-01, in days since 1970.
+_FIRST_DAY, _END_DAY = -719_162, 2_932_897
+
+_tokens = itertools.count(1)
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Column:
+    """`values` is NaN where a cell holds no finite number; `words` has what such cells say, else ""."""
+
+    name: str
+    values: Floats
+    kind: Kind
+    unit: str
+    words: Words | None
+
+    def __init__(
+        self,
+        name: str,
+        values: ArrayLike,
+        kind: Kind = "number",
+        unit: str = "",
+        words: ArrayLike | None = None,
+    ) -> None:
+        numbers = np.asarray(values, dtype=np.float64)
+        if (infinite := np.isinf(numbers)).any():
+            numbers = np.where(infinite, np.nan, numbers)
+        if words is not None and not isinstance(getattr(words, "dtype", None), type(WORDS)):
+            words = np.asarray(words, dtype=WORDS)
+        texts = None if words is None else read_only(np.asarray(words))
+        if numbers.ndim != 1 or (texts is not None and texts.shape != numbers.shape):
+            raise ValueError("a column holds one value, and at most one word, for each row")
+        vars(self).update(name=name, values=read_only(numbers), kind=kind, unit=unit, words=texts)
+
+    def text(self, row: int) -> str:
+        """What the cell shows. Typed back into it, this gives the same value."""
+        value = float(self.values[row])
+        if math.isnan(value):
+            return "" if self.words is None else str(self.words[row])
+        if self.kind == "date" and _FIRST_DAY <= value < _END_DAY:
+            moment = str(np.datetime64(round(value * MILLISECONDS_A_DAY), "ms"))
+            return moment.removesuffix(".000").removesuffix("T00:00:00").replace("T", " ")
+        return repr(value).removesuffix(".0")
+
+    @property
+    def label(self) -> str:
+        """The name with the unit, unless the name already ends in it."""
+        name = self.name.rstrip(")]）】")
+        named = name.endswith(self.unit) and not name.removesuffix(self.unit)[-1:].encode().isalpha()
+        return self.name if named or not self.unit else f"{self.name} ({self.unit})".lstrip()
+
+    @property
+    def nbytes(self) -> int:
+        return self.values.nbytes + (0 if self.words is None else self.words.nbytes)
+
+    @cached_property
+    def count(self) -> int:
+        """How many cells hold a number."""
+        return len(self.values) - int(np.count_nonzero(np.isnan(self.values)))
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Table:
+    """Columns of one length. Every table has its own `token`, so comparing two reads no rows."""
+
+    columns: tuple[Column, ...]
+    excluded: Mask  # rows that the user has unticked
+    token: int
+
+    def __init__(self, columns: Iterable[Column], excluded: ArrayLike | None = None) -> None:
+        columns = tuple(columns)
+        rows = len(columns[0].values) if columns else 0
+        unticked = np.zeros(rows, np.bool_) if excluded is None else np.asarray(excluded, np.bool_)
+        if unticked.ndim != 1 or any(len(column.values) != len(unticked) for column in columns):
+            raise ValueError("the columns of a table have one length")
+        vars(self).update(columns=columns, excluded=read_only(unticked), token=next(_tokens))
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, ArrayLike]) -> Self:
+        """A table of copies, so the caller may go on changing the arrays."""
+        return cls(Column(name, np.array(values, dtype=np.float64)) for name, values in arrays.items())
+
+    @property
+    def rows(self) -> int:
+        return len(self.excluded)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Table) and other.token == self.token
+
+    def __hash__(self) -> int:
+        return self.token
