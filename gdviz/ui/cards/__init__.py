@@ -1,0 +1,1 @@
+"""Each card frames a panel, feeds it snapshots and turns its gestures into changes."""

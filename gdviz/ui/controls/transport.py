@@ -1,0 +1,99 @@
+"""Play, step, the timeline and the speed."""
+
+import math
+
+from PySide6.QtWidgets import QComboBox
+
+from gdviz.text.language import _
+from gdviz.text.numbers import format_count, format_number
+from gdviz.ui.state.app_state import AppState
+from gdviz.ui.state.snapshot import END, Snapshot
+from gdviz.ui.widgets.basic import Button, Card, LiveLabel, describe, row
+from gdviz.ui.widgets.slider import Slider
+
+SPEEDS = (None, 0.5, 1, 2, 5, 10, 30, 100, 1000, 10_000)
+_LINEAR_UP_TO = 2000  # a longer timeline gives its early steps, where most happens, more room
+
+
+def _warp(length: float) -> float:
+    return max(1.0, math.log(max(length, 2)) / math.log(_LINEAR_UP_TO)) ** 2
+
+
+class Transport(Card):
+    def __init__(self, state: AppState) -> None:
+        super().__init__()
+        self._state = state
+        playback = self._playback = state.playback
+        self._by_epoch: bool | None = None
+        self._counter_room: tuple[str, int] | None = None
+        self.reset_button = Button(_("Reset"), _("Go back to the start (Home)"), playback.reset, symbol="reset")
+        self.back_button = Button(_("Back"), _("Take back one update (←)"), playback.back, symbol="back")
+        self.play_button = Button(_("Play"), _("Play or pause (Space)"), playback.toggle, "primary", "play")
+        self.step_button = Button(_("Step"), _("Make one update (→)"), playback.step, symbol="step")
+        self.end_button = Button(_("To end"), _("Jump to the last step (End)"), playback.to_end, symbol="end")
+        self.timeline = Slider()
+        describe(self.timeline, _("Timeline"), _("Drag to any step of the descent"))
+        self.counter = LiveLabel()
+        self.speed_box = QComboBox()
+        describe(self.speed_box, _("Speed"), _("Automatic speed starts slowly, then speeds up as the steps shrink"))
+        self.speed_box.addItems([""] * len(SPEEDS))
+        self.speed_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+
+        buttons = self.reset_button, self.back_button, self.play_button, self.step_button, self.end_button
+        self.controls = row(*buttons, self.timeline, self.counter, self.speed_box, spacing=6)
+        self.body.setContentsMargins(12, 7, 12, 7)
+        self.body.addLayout(self.controls)
+
+        self.timeline.grabbed.connect(playback.pause)
+        self.timeline.moved.connect(self._on_timeline_moved)
+        self.timeline.nudged.connect(self._on_timeline_nudged)
+        self.speed_box.activated.connect(self._on_speed_activated)
+        playback.shown.connect(self._on_playback_shown)
+        playback.transport_changed.connect(self._on_transport_changed)
+        self._on_playback_shown(playback.snapshot)
+        self._on_transport_changed()
+
+    def _on_timeline_moved(self, fraction: float) -> None:
+        length = self._playback.snapshot.length
+        half_step = 0 if self._playback.snapshot.by_epoch else 0.5
+        self._playback.seek(END if fraction == 1 else fraction ** _warp(length) * length + half_step)
+
+    def _on_timeline_nudged(self, steps: int) -> None:
+        snapshot = self._playback.snapshot
+        self._playback.seek(min(snapshot.position + steps, snapshot.length))
+
+    def _on_speed_activated(self, index: int) -> None:
+        self._playback.set_speed(SPEEDS[index])
+        self.setFocus()  # so that Space plays
+
+    def _on_transport_changed(self) -> None:
+        playing = self._playback.playing
+        self.play_button.setText(_("Pause") if playing else _("Play"))
+        self.play_button.setAccessibleName(self.play_button.text())
+        self.play_button.set_symbol("pause" if playing else "play")
+        self.speed_box.setCurrentIndex(SPEEDS.index(self._playback.speed))
+
+    def _on_playback_shown(self, snapshot: Snapshot) -> None:
+        length = snapshot.length
+        fraction = (snapshot.position / length) ** (1 / _warp(length)) if length else 0.0
+        fraction = round(fraction * 2000) / 2000  # no repaint for a move that cannot be seen
+        self.timeline.show_value(fraction, ((0.0, fraction, snapshot.view.theme.accent),))
+        if snapshot.by_epoch:
+            template = _("epoch {now} of {last}")
+            now, last = format_number(snapshot.position, 3), format_number(length, 3)
+        else:
+            template = _("step {now} of {last}")
+            now, last = format_count(int(snapshot.position + 1e-7)), format_count(int(length))
+        self.counter.set_text(template.format(now=now, last=last if snapshot.results.complete else last + "…"))
+        room = template, self.font().pixelSize()
+        if room != self._counter_room:
+            self._counter_room = room
+            widest = template.format(now="1,000,000", last="1,000,000")
+            self.counter.setFixedWidth(self.fontMetrics().horizontalAdvance(widest) + 4)
+            self.play_button.setMinimumWidth(round(6.6 * room[1]))
+        if snapshot.by_epoch != self._by_epoch:
+            self._by_epoch = snapshot.by_epoch
+            unit = _("{count} epochs/s") if snapshot.by_epoch else _("{count} steps/s")
+            for index, speed in enumerate(SPEEDS):
+                text = _("Auto speed") if speed is None else unit.format(count=format_number(speed))
+                self.speed_box.setItemText(index, text)

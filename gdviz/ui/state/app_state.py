@@ -1,0 +1,33 @@
+"""All that outlives the widgets, which a change of language simply rebuilds."""
+
+from PySide6.QtCore import QObject, QSettings
+
+from gdviz.experiment.model import Experiment
+from gdviz.ui.state.courtesy import Courtesy
+from gdviz.ui.state.document import Document
+from gdviz.ui.state.jobs import Jobs
+from gdviz.ui.state.notices import Notices
+from gdviz.ui.state.playback import Playback
+from gdviz.ui.state.view import ViewStore
+
+
+class AppState(QObject):
+    def __init__(self, experiment: Experiment, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        courtesy = Courtesy(self)
+        self.preferences = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "gdviz", "gdviz", self)
+        self.document = Document(experiment, self)
+        self.view = ViewStore(self)
+        self.notices = Notices(self)
+        self.jobs = Jobs(courtesy, self)
+        self.playback = Playback(self.document, self.view, courtesy, self)
+        self.jobs.refused.connect(self.notices.refuse)
+        self.document.opened.connect(self._on_document_opened)
+
+    def stop(self) -> None:
+        """End every thread: one that is still running at exit aborts the process."""
+        self.playback.stop()
+        self.jobs.stop()
+
+    def _on_document_opened(self) -> None:
+        self.view.set(plane=None, fit_feature=None, selected_row=None, probe=None)

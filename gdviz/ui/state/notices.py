@@ -1,0 +1,38 @@
+"""One line of text for the user, in place of a modal box."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from PySide6.QtCore import QObject, Signal
+
+from gdviz.findings import Refusal
+from gdviz.text.messages import sentence
+
+Tone = Literal["info", "good", "warning", "danger"]
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str  # plain
+    tone: Tone = "info"  # a "good" one goes away by itself
+    actions: tuple[tuple[str, Callable[[], None]], ...] = ()  # buttons; pressing one dismisses the notice
+    lane: str | None = None  # shows that job's progress and a Cancel button, until the job ends
+
+
+class Notices(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.current: Notice | None = None
+
+    def post(self, notice: Notice | None) -> None:
+        self.current = notice
+        self.changed.emit()
+
+    def refuse(self, refusal: Refusal) -> None:
+        self.post(Notice(sentence(refusal), "danger"))
+
+    def dismiss(self) -> None:
+        self.post(None)

@@ -1,0 +1,129 @@
+"""Collects the worker's steps, owns the playhead, and tells the panels."""
+
+import math
+from time import perf_counter
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from gdviz.ui.state.courtesy import Courtesy
+from gdviz.ui.state.document import Document
+from gdviz.ui.state.results import Results
+from gdviz.ui.state.snapshot import END, Snapshot
+from gdviz.ui.state.view import ViewStore
+from gdviz.ui.state.worker import Worker
+
+FRAME_MS = 16
+# The automatic speed starts slowly, where the steps are long, and grows with the playhead.
+_FIRST_SPEED = 4.0
+_ACCELERATION = 0.6
+_LONGEST_TICK = 0.25  # seconds; after a stall or a sleep, play goes on from where it was
+
+
+class Playback(QObject):
+    shown = Signal(object)  # Snapshot
+    transport_changed = Signal()  # playing or speed
+
+    def __init__(self, document: Document, view: ViewStore, courtesy: Courtesy, parent: QObject) -> None:
+        super().__init__(parent)
+        self._document, self._view, self._courtesy = document, view, courtesy
+        self._requested = document.experiment
+        self._ticked = 0.0
+        self._clock = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
+        self.speed: float | None = None  # steps or epochs a second; None is automatic
+        self.snapshot = Snapshot(Results(document.experiment), view.value)
+        self.worker = Worker(courtesy, self)
+        self.worker.stepped.connect(self._on_worker_stepped)
+        self._clock.timeout.connect(self._on_clock_ticked)
+        document.changed.connect(self._on_document_changed)
+        document.opened.connect(self.reset)
+        view.changed.connect(self._publish)
+        self.worker.request(self._requested)
+        self.worker.start()
+
+    @property
+    def playing(self) -> bool:
+        return self._clock.isActive()
+
+    @property
+    def settled(self) -> bool:
+        """The snapshot holds the whole result of the document's experiment."""
+        results = self.snapshot.results
+        return results.complete and results.experiment is self._document.experiment
+
+    def play(self) -> None:
+        if self.settled and self.snapshot.playhead >= self.snapshot.length:
+            self._publish(playhead=0.0)
+        self._ticked = perf_counter()
+        self._clock.start()
+        self.transport_changed.emit()
+
+    def pause(self) -> None:
+        if self.playing:
+            self._clock.stop()
+            self.transport_changed.emit()
+            if self.snapshot.playhead != END:
+                self.seek(self.snapshot.playhead)
+
+    def toggle(self) -> None:
+        self.pause() if self.playing else self.play()
+
+    def seek(self, playhead: float) -> None:
+        """Go to the whole step at or before `playhead`, of the run whose steps are finest."""
+        if playhead != END:
+            finest = max((state.steps_per_unit for state in self.snapshot.drawn), default=1)
+            playhead = math.floor(max(playhead, 0.0) * finest + 1e-7) / finest
+        self._publish(playhead=playhead)
+
+    def step(self) -> None:
+        self.pause()
+        if self.snapshot.playhead < self.snapshot.length or not self.settled:
+            self.seek(math.floor(min(self.snapshot.playhead, self.snapshot.length)) + 1)
+
+    def back(self) -> None:
+        self.pause()
+        self.seek(math.ceil(self.snapshot.position) - 1)
+
+    def reset(self) -> None:
+        self.pause()
+        self.seek(0)
+
+    def to_end(self) -> None:
+        self.pause()
+        self.seek(END)
+
+    def set_speed(self, speed: float | None) -> None:
+        self.speed = speed
+        self.transport_changed.emit()
+
+    def stop(self) -> None:
+        self._clock.stop()
+        self.worker.stop()
+
+    def _on_clock_ticked(self) -> None:
+        now, position = perf_counter(), self.snapshot.position
+        elapsed, self._ticked = min(now - self._ticked, _LONGEST_TICK), now
+        position += elapsed * (self.speed or max(_FIRST_SPEED, _ACCELERATION * position))
+        if position < self.snapshot.length:
+            self._publish(playhead=position)
+        elif self.settled and not self._document.in_gesture:
+            self.to_end()
+
+    def _on_worker_stepped(self, results: Results) -> None:
+        self._publish(results=results)
+
+    def _on_document_changed(self) -> None:
+        if self._document.experiment is not self._requested:
+            self._requested = self._document.experiment
+            self.worker.request(self._requested)
+        elif self._document.in_gesture != self.snapshot.in_gesture:
+            self._publish()
+
+    def _publish(self, results: Results | None = None, playhead: float | None = None) -> None:
+        self._courtesy.claim()
+        self.snapshot = Snapshot(
+            results or self.snapshot.results,
+            self._view.value,
+            self.snapshot.playhead if playhead is None else playhead,
+            self._document.in_gesture,
+        )
+        self.shown.emit(self.snapshot)

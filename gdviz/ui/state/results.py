@@ -1,0 +1,102 @@
+"""An experiment's trajectories, computed a slice at a time. The worker and headless export both drive this."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from gdviz.descent.trajectory import Trajectory
+from gdviz.experiment.model import Experiment, Run
+from gdviz.experiment.prepared import Prepared, prepare, run_of
+from gdviz.findings import Refusal
+from gdviz.ui.state.scatter import Scatter, survey
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """The steps so far. All of it belongs to one experiment, so a frame can never mix two problems."""
+
+    experiment: Experiment
+    prepared: Prepared | None = None
+    scatter: Scatter | None = None
+    trajectories: Mapping[int, Trajectory] = field(default_factory=dict)  # by slot
+    refusal: Refusal | None = None  # why the problem, or a run, has no trajectory
+    complete: bool = False
+
+
+class Computation:
+    def __init__(self, pause: Callable[[], None] = lambda: None) -> None:
+        self._pause = pause
+        self._experiment: Experiment | None = None
+        self._prepared: Prepared | None = None
+        self._scatter: Scatter | None = None
+        self._problem_refusal: Refusal | None = None
+        self._runs: dict[int, Run] = {}
+        self._outcomes: dict[int, Trajectory | Refusal] = {}
+        self._unfinished: dict[int, Iterator[Trajectory]] = {}
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._unfinished)
+
+    def adopt(self, experiment: Experiment) -> None:
+        """Restart only the runs that differ from the last experiment's, and take a first slice of each."""
+        if self._experiment is None or experiment.problem != self._experiment.problem:
+            self._prepare(experiment)
+        self._experiment = experiment
+        wanted = {run.slot: Run(run.slot, run.settings, trace=run.trace) for run in experiment.runs}
+        for slot, run in self._runs.items():
+            if wanted.get(slot) != run:
+                self._outcomes.pop(slot, None)
+                self._unfinished.pop(slot, None)
+        self._runs = wanted
+        if self._prepared is not None:
+            for slot in wanted.keys() - self._outcomes.keys():
+                self._unfinished[slot] = self._steps(self._prepared, wanted[slot])
+                self._advance(slot)
+
+    def advance(self) -> None:
+        """One more slice of the run that has waited longest."""
+        self._advance(next(iter(self._unfinished)))
+
+    def results(self) -> Results:
+        assert self._experiment is not None
+        outcomes = self._outcomes
+        trajectories = {slot: item for slot, item in outcomes.items() if isinstance(item, Trajectory)}
+        selected = outcomes.get(self._experiment.selected, self._problem_refusal)
+        refusal = selected if isinstance(selected, Refusal) else None
+        return Results(self._experiment, self._prepared, self._scatter, trajectories, refusal, not self.busy)
+
+    def _prepare(self, experiment: Experiment) -> None:
+        self._experiment = self._prepared = self._scatter = self._problem_refusal = None
+        self._outcomes, self._unfinished = {}, {}
+        try:
+            self._prepared = prepare(experiment.problem, self._pause)
+        except Refusal as refusal:
+            self._problem_refusal = refusal.with_traceback(None)
+            return
+        if self._prepared.data is not None:
+            self._scatter = survey(self._prepared.data, self._pause)
+
+    @staticmethod
+    def _steps(prepared: Prepared, run: Run) -> Iterator[Trajectory]:
+        yield from run_of(prepared, run)  # as a generator, so that every refusal arises in `_advance`
+
+    def _advance(self, slot: int) -> None:
+        steps = self._unfinished.pop(slot)
+        try:
+            trajectory = next(steps, None)
+        except Refusal as refusal:
+            self._outcomes[slot] = refusal.with_traceback(None)
+            return
+        if trajectory is not None:
+            self._outcomes[slot] = trajectory
+            if trajectory.verdict is None:
+                self._unfinished[slot] = steps
+
+
+def compute(experiment: Experiment) -> Results:
+    """Everything at once, on the calling thread."""
+    computation = Computation()
+    computation.adopt(experiment)
+    while computation.busy:
+        computation.advance()
+    return computation.results()

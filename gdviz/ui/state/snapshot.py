@@ -1,0 +1,110 @@
+"""One frame's worth of truth: everything that a panel draws, frozen."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+from gdviz.arrays import Floats, Indices
+from gdviz.descent.objective import Objective
+from gdviz.descent.trajectory import Trajectory
+from gdviz.descent.worked import batch_rows
+from gdviz.experiment.model import Run
+from gdviz.experiment.prepared import Prepared
+from gdviz.ui.state.results import Results
+from gdviz.ui.state.view import View
+
+END = math.inf  # a playhead that stays at the last step, however long the runs become
+
+
+@dataclass(frozen=True, eq=False)
+class RunState:
+    run: Run
+    trajectory: Trajectory
+    colour: str
+    steps_per_unit: int  # of the playhead, which counts steps or epochs
+    step: int  # every number shown is this step's
+    glide: float  # how far the marker is on its way to the next step, from 0 to 1
+
+    @property
+    def objective(self) -> Objective:
+        return self.trajectory.objective
+
+    @property
+    def theta(self) -> Floats:
+        return self.trajectory.theta[self.step]
+
+    @property
+    def cost(self) -> float:
+        return float(self.trajectory.cost[self.step])
+
+    @cached_property
+    def gliding_theta(self) -> Floats:
+        if not self.glide:
+            return self.theta
+        return self.theta + self.glide * (self.trajectory.theta[self.step + 1] - self.theta)
+
+    @cached_property
+    def batch(self) -> Indices | None:
+        """The data rows that the next step uses; None for all of them."""
+        return None if self.run.trace else batch_rows(self.trajectory, self.step)
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    results: Results
+    view: View
+    playhead: float = 0.0
+    in_gesture: bool = False  # frames and ranges hold still meanwhile
+
+    @property
+    def prepared(self) -> Prepared | None:
+        return self.results.prepared
+
+    @cached_property
+    def by_epoch(self) -> bool:
+        """Epochs are counted only where some run's epoch is more than a step."""
+        return self.view.by_epoch and self.has_batches
+
+    @property
+    def has_batches(self) -> bool:
+        return any(trajectory.steps_per_epoch > 1 for trajectory in self.results.trajectories.values())
+
+    @cached_property
+    def runs(self) -> tuple[RunState, ...]:
+        """Every run that has a trajectory, hidden ones too."""
+        trajectories = self.results.trajectories
+        runs = self.results.experiment.runs
+        return tuple(self._state(run, trajectories[run.slot]) for run in runs if run.slot in trajectories)
+
+    @cached_property
+    def selected(self) -> RunState | None:
+        slot = self.results.experiment.selected
+        return next((state for state in self.runs if state.run.slot == slot), None)
+
+    @cached_property
+    def drawn(self) -> tuple[RunState, ...]:
+        """The visible runs in painting order: the selected one last."""
+        visible = (state for state in self.runs if state.run.visible)
+        return tuple(sorted(visible, key=lambda state: state is self.selected))
+
+    @cached_property
+    def length(self) -> float:
+        """The longest visible run, in the playhead's unit."""
+        return max((state.trajectory.steps / state.steps_per_unit for state in self.drawn), default=0.0)
+
+    @property
+    def position(self) -> float:
+        return min(self.playhead, self.length)
+
+    @property
+    def paths_key(self) -> object:
+        """Equal between two snapshots when only the playhead or the pointer has moved."""
+        paths = tuple((state.trajectory, state.colour) for state in self.drawn)
+        return paths, self.results.experiment.selected, self.view.hide_answers
+
+    def _state(self, run: Run, trajectory: Trajectory) -> RunState:
+        per_unit = trajectory.steps_per_epoch if self.by_epoch else 1
+        reached = min(self.playhead * per_unit, trajectory.steps)
+        step = int(reached + 1e-7)
+        glide = reached - step if reached - step > 1e-6 else 0.0
+        return RunState(run, trajectory, self.view.theme.runs[run.slot], per_unit, step, glide)

@@ -1,0 +1,48 @@
+"""How the experiment is looked at. None of this is undone, or saved in an experiment's file."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from PySide6.QtCore import QObject, Signal
+
+from gdviz.ui.theme import LIGHT, Theme
+
+PanelName = Literal["surface", "fit", "cost", "step"]
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class View:
+    theme: Theme = LIGHT
+    surface: Literal["contour", "3d", "both"] = "both"
+    log_cost: bool = True
+    by_epoch: bool = False
+    errors: Literal["bars", "squares", "none"] = "bars"
+    hide_answers: bool = False
+    notation: Literal["theta", "bw"] = "theta"
+    gradient_field: bool = False
+    valley_axes: bool = False
+    chord: bool = False
+    basins: bool = False
+    rate_chart: bool = False  # the Cost card shows steps against α
+    plane: tuple[int, int] | None = None  # the two parameters drawn, where there are more
+    fit_feature: int | None = None  # with several features; None is predicted against actual
+    selected_row: int | None = None  # a row of the table
+    probe: tuple[float, ...] | None = None  # the θ under the pointer, in the selected run's coordinates
+    enlarged: PanelName | None = None
+    presenting: bool = False
+    hint: bool = False  # invite a first drag
+
+
+class ViewStore(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.value = View()
+
+    def set(self, **changes: Any) -> None:
+        view = replace(self.value, **changes)
+        if view != self.value:
+            self.value = view
+            self.changed.emit()

@@ -1,0 +1,75 @@
+"""The thread that runs the optimizer."""
+
+import sys
+import threading
+from time import perf_counter
+
+from PySide6.QtCore import QObject, QThread, Signal
+
+from gdviz.experiment.model import Experiment
+from gdviz.ui.state.courtesy import Cancelled, Courtesy
+from gdviz.ui.state.results import Computation, Results
+
+_REPORT_INTERVAL = 0.05  # seconds between the blocks of a long run
+
+
+class Worker(QThread):
+    """Follows the newest experiment. It answers each one it takes up at once, then streams the rest."""
+
+    stepped = Signal(object)  # Results
+
+    def __init__(self, courtesy: Courtesy, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._courtesy = courtesy
+        self._wake = threading.Condition()
+        self._request: Experiment | None = None
+        self._stopping = False
+
+    def request(self, experiment: Experiment) -> None:
+        with self._wake:
+            self._request = experiment
+            self._wake.notify()
+
+    def stop(self) -> None:
+        with self._wake:
+            self._stopping = True
+            self._wake.notify()
+        self.wait()
+
+    def run(self) -> None:
+        computation = Computation(self._pause)
+        experiment, reported = None, 0.0
+        while True:
+            with self._wake:
+                while not (self._stopping or self._request or computation.busy):
+                    self._wake.wait()
+                if self._stopping:
+                    return
+                request, self._request = self._request, None
+            try:
+                if request is not None:
+                    experiment = request
+                    computation.adopt(request)
+                else:
+                    computation.advance()
+                if request is not None or not computation.busy or perf_counter() - reported > _REPORT_INTERVAL:
+                    self._report(computation.results())
+                    reported = perf_counter()
+                if computation.busy and self._request is None:
+                    self._pause()
+            except Cancelled:
+                return
+            except Exception as error:
+                assert experiment is not None
+                computation = Computation(self._pause)
+                self._report(Results(experiment, complete=True))
+                sys.excepthook(type(error), error, error.__traceback__)
+
+    def _report(self, results: Results) -> None:
+        self._courtesy.claim()
+        self.stepped.emit(results)
+
+    def _pause(self) -> None:
+        if self._stopping:
+            raise Cancelled
+        self._courtesy.give_way()

@@ -1,0 +1,89 @@
+"""A slider over 0 to 1 that jumps to the pointer, with coloured stretches on its track."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPalette, QPen
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from gdviz.ui.widgets.basic import claims_key
+
+_NUDGES = {
+    Qt.Key.Key_Left: -1,
+    Qt.Key.Key_Down: -1,
+    Qt.Key.Key_Right: 1,
+    Qt.Key.Key_Up: 1,
+    Qt.Key.Key_PageDown: -10,
+    Qt.Key.Key_PageUp: 10,
+}
+
+
+class Slider(QWidget):
+    grabbed = Signal()
+    moved = Signal(float)
+    released = Signal()
+    nudged = Signal(int)  # by the keyboard: ±1, or ±10 for a page
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fraction = 0.0
+        self.held = False
+        self._stretches: Sequence[tuple[float, float, str]] = ()
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def show_value(self, fraction: float, stretches: Sequence[tuple[float, float, str]]) -> None:
+        """Each stretch is from, to and a colour."""
+        fraction = min(max(fraction, 0.0), 1.0)
+        if (fraction, stretches) != (self.fraction, self._stretches):
+            self.fraction, self._stretches = fraction, stretches
+            self.update()
+
+    def point_at(self, fraction: float) -> QPointF:
+        margin = self.height() / 2
+        return QPointF(margin + fraction * (self.width() - 2 * margin), margin)
+
+    def sizeHint(self) -> QSize:
+        return QSize(120, round(self.font().pixelSize() * 1.55))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, unit = QPalette(), self.height() / 20
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for low, high, colour in ((0.0, 1.0, colours.mid().color().name()), *self._stretches):
+                half = QPointF(0, 2.5 * unit)
+                stretch = QPainterPath()
+                box = QRectF(self.point_at(max(low, 0)) - half, self.point_at(min(high, 1)) + half)
+                stretch.addRoundedRect(box, 2 * unit, 2 * unit)
+                if box.width() > 0:
+                    painter.fillPath(stretch, QColor(colour))
+            accent = colours.accent().color() if self.isEnabled() else colours.mid().color()
+            painter.setPen(QPen(accent, 2 * unit))
+            painter.setBrush(accent if self.hasFocus() else colours.base().color())
+            painter.drawEllipse(self.point_at(self.fraction), 7 * unit, 7 * unit)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.held = True
+            self.grabbed.emit()
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.held:
+            left, right = self.point_at(0).x(), self.point_at(1).x()
+            self.moved.emit(min(max((event.position().x() - left) / max(right - left, 1), 0.0), 1.0))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self.held and event.button() == Qt.MouseButton.LeftButton:
+            self.held = False
+            self.released.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if nudge := _NUDGES.get(Qt.Key(event.key())):
+            self.nudged.emit(nudge)
+        else:
+            super().keyPressEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        return claims_key(event, *_NUDGES) or super().event(event)

@@ -1,0 +1,65 @@
+import gc
+
+import pytest
+from PySide6.QtCore import QEvent, QSettings, QStandardPaths
+from PySide6.QtWidgets import QApplication
+
+from gdviz.ui.state.app_state import AppState
+from tests.ui.driving import settle
+
+
+@pytest.fixture(autouse=True)
+def private_home(qapp, tmp_path, monkeypatch):
+    """Preferences and recovery files stay in the test's own folder, and no widget outlives its test."""
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    QStandardPaths.setTestModeEnabled(False)
+    gc.disable()  # a collection on the worker would destroy Qt objects there
+    yield
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect(1)
+    assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
+
+
+@pytest.fixture
+def make_state():
+    """An AppState with no window round it."""
+    made = []
+
+    def make(experiment):
+        made.append(AppState(experiment))
+        settle(made[-1])
+        return made[-1]
+
+    yield make
+    for state in made:
+        state.stop()
+        state.deleteLater()
+
+
+@pytest.fixture
+def open_window():
+    from gdviz.ui.window import MainWindow
+
+    opened = []
+
+    def open_(experiment=None, size=(1440, 860)):
+        window = MainWindow(experiment)
+        opened.append(window)
+        window.resize(*size)
+        window.show()
+        window.activateWindow()
+        settle(window.state)
+        return window
+
+    yield open_
+    for window in opened:
+        window.shut_down()
+        assert not window.state.playback.worker.isRunning()
+        window.hide()
+        window.deleteLater()
+
+
+@pytest.fixture
+def window(open_window):
+    return open_window()

@@ -1,0 +1,116 @@
+"""Drives the window as a person does: every event goes in through the top-level window."""
+
+import time
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from gdviz.descent.settings import Settings
+from gdviz.experiment.model import Experiment, Regression, Run
+from gdviz.tables.table import Table
+
+LEFT = Qt.MouseButton.LeftButton
+PLAIN = Qt.KeyboardModifier.NoModifier
+
+
+def experiment_of(x, y, intercept=True, degree=1, **settings):
+    x = np.asarray(x, dtype=float)
+    features = {"x": x} if x.ndim == 1 else {f"x{index + 1}": column for index, column in enumerate(x.T)}
+    table = Table.from_arrays({**features, "y": np.asarray(y, dtype=float)})
+    problem = Regression(table, tuple(range(len(features))), len(features), degree, intercept)
+    return Experiment(problem, (Run(0, Settings(**{"scaling": "none", **settings})),))
+
+
+def spin(milliseconds=1):
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
+def wait_until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        spin()
+
+
+def settle(state):
+    """Wait for the worker and the jobs, and return the snapshot on show."""
+    spin()
+    wait_until(lambda: state.playback.settled and not state.jobs.busy())
+    spin()
+    return state.playback.snapshot
+
+
+def _aim(widget, point):
+    point = widget.rect().center() if point is None else QPointF(point).toPoint()
+    return widget.window().windowHandle(), widget.mapTo(widget.window(), point)
+
+
+def hover(widget, point=None):
+    QTest.mouseMove(*_aim(widget, point))
+
+
+def press(widget, point=None, button=LEFT):
+    handle, at = _aim(widget, point)
+    QTest.mousePress(handle, button, PLAIN, at)
+
+
+def release(widget, point=None, button=LEFT):
+    handle, at = _aim(widget, point)
+    QTest.mouseRelease(handle, button, PLAIN, at)
+
+
+def click(widget, point=None, button=LEFT):
+    assert widget.isVisible()
+    handle, at = _aim(widget, point)
+    QTest.mouseClick(handle, button, PLAIN, at)
+
+
+def double_click(widget, point=None):
+    handle, at = _aim(widget, point)
+    QTest.mouseDClick(handle, LEFT, PLAIN, at)
+
+
+def drag(widget, start, end, moves=4):
+    start, end = QPointF(start), QPointF(end)
+    press(widget, start)
+    for move in range(1, moves + 1):
+        hover(widget, start + (end - start) * (move / moves))
+        spin()
+    release(widget, end)
+
+
+def wheel(widget, point, notches):
+    handle, at = _aim(widget, point)
+    QTest.wheelEvent(handle, QPointF(at), QPoint(0, 120 * notches))
+
+
+def key(widget, name):
+    """Press a key, such as "Space" or "Ctrl+Z", in the widget's window."""
+    combination = QKeySequence(name)[0]
+    target = QApplication.activePopupWidget() or widget.window()
+    QTest.keyClick(target.windowHandle(), combination.key(), combination.keyboardModifiers())
+
+
+def type_into(field, text):
+    """Click a field, replace what it holds, and press Enter."""
+    click(field)
+    key(field, "Ctrl+A")
+    key(field, "Backspace")
+    QTest.keyClicks(field, text)
+    key(field, "Return")
+
+
+def choose(window, *path):
+    """Pick a menu entry by its labels, such as ("View", "Theme", "Dark")."""
+    menu = window.menuBar()
+    for name in path:
+        action = next(action for action in menu.actions() if action.text().replace("&", "") == name)
+        click(menu, menu.actionGeometry(action).center())
+        menu = action.menu()
+        if menu is not None:
+            wait_until(menu.isVisible)
