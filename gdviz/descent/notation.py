@@ -40,7 +40,7 @@ _KNOWN_NAME = re.compile("|".join(sorted([*VARIABLES, *_CONSTANTS, *_FUNCTIONS],
 
 
 class BadFormula(Enum):
-    """Each carries the facts `text`, `position` (from 0), `place` (from 1) and `found` (what stands there)."""
+    """Each has the facts `text`, `position` (from 0), `place` (from 1) and `found` (what is there)."""
 
     EMPTY = auto()
     TOO_LONG = auto()

@@ -22,7 +22,8 @@ class Trace:
 
     @cached_property
     def _content(self) -> tuple[bytes, ...]:
-        return self.steps.tobytes(), self.theta.tobytes(), self.precision.tobytes()
+        one_kind_of_nan = np.where(np.isnan(self.theta), np.nan, self.theta)
+        return self.steps.tobytes(), one_kind_of_nan.tobytes(), self.precision.tobytes()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Trace) and self._content == other._content
