@@ -14,7 +14,8 @@ TEMPLATES: dict[Enum, str] = {
         "Close it there, or choose another place."
     ),
     CannotWrite.DISK_FULL: N_(
-        "There is no room on the disk for “{path}”. Nothing was changed. Free some space, or choose another place."
+        "There is no room on the disk for “{path}”. Nothing was changed. "
+        "Free some space, or choose another place."
     ),
     CannotWrite.OTHER: N_("“{path}” cannot be written: {reason}."),
     BadFile.MISSING: N_("There is no file “{name}”."),

@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+
+from gdviz.descent.landscapes import LANDSCAPE_NAMES, named_landscape
+from gdviz.findings import Refusal
+from gdviz.text.landscapes import landscape_title
+from gdviz.text.messages import sentence
+
+
+@pytest.mark.parametrize("name", LANDSCAPE_NAMES)
+def test_gradient_matches_finite_differences(name):
+    landscape = named_landscape(name)
+    points = np.random.default_rng(0).uniform(*np.transpose(landscape.window), (20, 1, landscape.size))
+    nudges = 1e-6 * np.eye(landscape.size)
+    differences = (landscape.cost(points + nudges) - landscape.cost(points - nudges)) / 2e-6
+    assert landscape.gradient(points[:, 0]) == pytest.approx(differences, rel=1e-6, abs=1e-6)
+    assert landscape_title(name)
+
+
+@pytest.mark.parametrize(
+    ("name", "minima"),
+    [
+        ("himmelblau", [[-3.779310, -3.283186], [-2.805118, 3.131312], [3, 2], [3.584428, -1.848126]]),
+        ("rosenbrock", [[1, 1]]),
+        ("saddle", []),
+        ("double-well", np.sort(np.roots([4, 0, -4, 0.3]))[::2, None]),
+    ],
+)
+def test_known_minima(name, minima):
+    assert np.array(sorted(named_landscape(name).minima.tolist())) == pytest.approx(
+        np.array(minima), abs=2e-6
+    )
+
+
+def test_terrain_has_three_valleys_lowest_first():
+    terrain = named_landscape("terrain")
+    assert len(terrain.minima) == 3
+    assert (np.diff(terrain.cost(terrain.minima)) > 0.2).all()
+    assert np.abs(terrain.gradient(terrain.minima)).max() < 1e-7
+
+
+def test_unknown_name_lists_the_choices():
+    with pytest.raises(Refusal) as caught:
+        named_landscape("alps")
+    assert "himmelblau" in sentence(caught.value)
