@@ -8,8 +8,8 @@ import numpy as np
 
 from gdviz.arrays import Floats, read_only
 from gdviz.descent.expression import Evaluator
-from gdviz.descent.minima import Window, grid, local_minima, width
 from gdviz.descent.notation import parse
+from gdviz.descent.valleys import Window, grid, local_minima, width
 from gdviz.findings import Refusal
 
 
