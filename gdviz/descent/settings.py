@@ -23,6 +23,7 @@ class BadSetting(Enum):
     NOT_A_FRACTION = auto()
     NOT_FINITE = auto()
     TOO_MANY_STEPS = auto()
+    TOO_LONG_TO_KEEP = auto()
 
 
 @dataclass(frozen=True)

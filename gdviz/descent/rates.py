@@ -1,0 +1,90 @@
+"""Learning rates: the automatic one, and the limits that a problem sets."""
+
+import math
+from dataclasses import dataclass
+from typing import cast
+
+import numpy as np
+
+from gdviz.descent.batches import batches_of
+from gdviz.descent.forecast import Forecast
+from gdviz.descent.landscapes import Landscape
+from gdviz.descent.least_squares import LeastSquares
+from gdviz.descent.objective import Objective
+from gdviz.descent.rules import RULES, eps_of
+from gdviz.descent.settings import Settings
+from gdviz.descent.stationary import span_of
+from gdviz.descent.stepping import has_step_matrix
+from gdviz.descent.stopping import ARRIVED
+
+SLOW_STEPS = 1000
+
+
+@dataclass(frozen=True)
+class AlphaZones:
+    slow_below: float  # above `diverges_above` where no α arrives within SLOW_STEPS
+    overshoot_above: float
+    diverges_above: float
+    fastest: float
+
+
+def alpha_of(objective: Objective, settings: Settings) -> float:
+    return settings.alpha or automatic_alpha(objective, settings)
+
+
+def automatic_alpha(objective: Objective, settings: Settings) -> float:
+    """An α that is safe for this problem, rule and batch size."""
+    rule, batches = RULES[settings.rule], batches_of(objective, settings)
+    if isinstance(objective, LeastSquares):
+        bound = float(objective.curvatures[0])
+        if batches:
+            bound = min(objective.row_bound(batches.smallest), objective.rows * bound / batches.smallest)
+        bound = bound or 1.0
+        distance = objective.target_rms / math.sqrt(objective.size * bound)
+    else:
+        bound, distance = cast(Landscape, objective).curvature_bound or 1.0, span_of(objective) / 4
+    share = rule.batch_share if batches else rule.full_share
+    return share / bound if rule.affine else share * distance + 0.3 * eps_of(settings) / bound
+
+
+def alpha_limits(objective: LeastSquares, settings: Settings) -> tuple[float, float]:
+    """For an affine rule on all rows: the α above which a step from rest overshoots, and the run diverges."""
+    sequential, mu = settings.rule == "sequential", settings.momentum
+    curvature = float((objective.factor**2).sum(axis=0).max() if sequential else objective.curvatures[0])
+    overshoot, limit = {
+        "momentum": (1.0, 2 * (1 + mu)),
+        "nesterov": (1 / (1 + mu), 2 * (1 + mu) / (1 + 2 * mu)),
+    }.get(settings.rule, (1.0, 2.0))
+    return (overshoot / curvature, limit / curvature) if curvature else (math.inf, math.inf)
+
+
+def alpha_zones(objective: Objective, settings: Settings) -> AlphaZones | None:
+    """None where there is no exact limit: landscapes, adaptive rules, small batches and decay."""
+    if not (isinstance(objective, LeastSquares) and has_step_matrix(objective, settings)):
+        return None
+    overshoot, limit = alpha_limits(objective, settings)
+    if math.isinf(limit):
+        return None
+    rough = objective.size > 12
+    alphas = limit * np.append(np.geomspace(1e-5, 0.7, 20), 1 - np.geomspace(0.2, 0.002, 8))
+    if settings.rule == "gd":
+        fastest = limit / (1 + 1 / objective.condition)
+    else:
+        growth = Forecast.of(objective, settings, alphas, rough=rough).growth()
+        fastest = float(alphas[np.argmax(growth <= growth.min() + 1e-6 * abs(growth.min()))])
+
+    slow_below = 2 * limit
+    for _ in range(3):
+        quick = Forecast.of(objective, settings, alphas, rough=rough).gap_after(SLOW_STEPS) <= ARRIVED
+        if not quick.any():
+            break
+        first = int(quick.argmax())
+        slow_below = float(alphas[first])
+        alphas = np.linspace(alphas[max(first - 1, 0)], slow_below, 16)
+    return AlphaZones(slow_below, overshoot, limit, fastest)
+
+
+def round_down(alpha: float) -> float:
+    """To two digits, as a person would type it."""
+    unit = 10.0 ** (math.floor(math.log10(alpha) + 1e-9) - 1)
+    return float(f"{math.floor(alpha / unit + 1e-6) * unit:.1e}")

@@ -1,0 +1,180 @@
+"""Verdicts as sentences. They describe the whole run, and so read true at any step of it."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from gdviz.descent.verdict import Cause, Cure, Remedy, Verdict
+from gdviz.text.language import N_, _, ngettext
+from gdviz.text.numbers import format_count, format_number
+
+
+@dataclass(frozen=True)
+class Explanation:
+    headline: str
+    detail: str
+    remedy: str | None = None
+
+
+# The headline and the detail. {steps} and {needed} come with their noun: "1 step", "84 steps".
+_WORDS: dict[Cause, tuple[str, str]] = {
+    Cause.BEST_FIT: (N_("Converges in {steps}."), N_("It ends on the best fit: nothing has a lower cost.")),
+    Cause.AT_START: (
+        N_("Starts at the minimum."),
+        N_("The gradient is zero at the best fit, so θ stays there."),
+    ),
+    Cause.WITH_OVERSHOOT: (
+        N_("Converges in {steps}, with overshoot."),
+        N_("Steps cross the valley, because α is above {above}."),
+    ),
+    Cause.NOT_UNIQUE: (
+        N_("Converges in {steps}, but θ is not unique."),
+        N_("Many θ fit these rows equally well, and the start decides which one descent finds."),
+    ),
+    Cause.GLOBAL_MINIMUM: (
+        N_("Converges in {steps}."),
+        N_("It ends in a local minimum with J = {cost}, and no minimum in view is lower."),
+    ),
+    Cause.LOCAL_MINIMUM: (
+        N_("Converges in {steps}, to a local minimum."),
+        N_("J is {cost} here, but {least} in another valley. Descent only sees the slope where it stands."),
+    ),
+    Cause.OVER_LIMIT: (
+        N_("Diverges: α is too large."),
+        N_("α is {factor} times the limit of {limit}, so each step jumps the valley and lands higher up."),
+    ),
+    Cause.BLEW_UP: (
+        N_("Diverges: α is too large."),
+        N_("With α = {alpha} the steps jump over the minimum by more and more, and the cost explodes."),
+    ),
+    Cause.BOTTOMLESS: (
+        N_("Diverges: the cost falls for ever."),
+        N_("This slope has no bottom, so there is no minimum for descent to reach."),
+    ),
+    Cause.TOO_FEW_STEPS: (
+        N_("Not there yet after {steps}."),
+        N_("The run ends before it reaches the minimum."),
+    ),
+    Cause.SMALL_ALPHA: (
+        N_("Too slow: not there after {steps}."),
+        N_("α is so small that each step barely moves."),
+    ),
+    Cause.LONG_VALLEY: (
+        N_("Too slow: not there after {steps}."),
+        N_("It crawls along a valley {elongation} times longer than it is wide."),
+    ),
+    Cause.DECAYED: (
+        N_("Too slow: not there after {steps}."),
+        N_("Decay shrinks α to {last_alpha} before the run reaches the minimum."),
+    ),
+    Cause.TOO_SLOW: (
+        N_("Too slow: not there after {steps}."),
+        N_("The slope is gentle, so the steps are short."),
+    ),
+    Cause.OVERSHOOTING: (
+        N_("Overshoots: not there after {steps}."),
+        N_("α is so near the limit of {limit} that it bounces from side to side."),
+    ),
+    Cause.STOPPED_EARLY: (
+        N_("Stops early, after {steps}."),
+        N_("In these units the gradient falls below the tolerance of {tolerance} before the minimum."),
+    ),
+    Cause.HOVERING: (
+        N_("Hovers around the minimum."),
+        N_("Each step sees only some of the rows, and they pull different ways, so θ keeps moving."),
+    ),
+    Cause.BOUNCING: (
+        N_("Hovers without settling."),
+        N_("The steps stay too long for the valley, so θ keeps bouncing across it."),
+    ),
+    Cause.GROWING: (
+        N_("The cost is growing."),
+        N_("After {steps} it is higher than at the start: α = {alpha} is probably too large."),
+    ),
+    Cause.UNSTABLE: (
+        N_("About to diverge."),
+        N_("α is {factor} times the limit of {limit}, so with more steps the cost grows without end."),
+    ),
+    Cause.ROUNDING: (
+        N_("Held back by rounding."),
+        N_("The numbers are so large beside their differences that the last small steps are rounded away."),
+    ),
+    Cause.SADDLE: (
+        N_("Stalls where the slope is zero, but not at a minimum."),
+        N_("This is a saddle or a peak: the cost still falls to one side."),
+    ),
+    Cause.PLATEAU: (
+        N_("Stalls on a plateau."),
+        N_("The ground is flat here, so the gradient gives no direction."),
+    ),
+    Cause.UNDEFINED: (
+        N_("Stops after {steps}: the cost is undefined."),
+        N_("The next step lands where the formula or its slope has no value."),
+    ),
+}
+
+_CURES: dict[Cure, str] = {
+    Cure.SET_ALPHA: N_("Use α = {alpha}"),
+    Cure.AUTOMATIC_ALPHA: N_("Use automatic α"),
+    Cure.SCALE_TARGET: N_("Standardize both x and y"),
+    Cure.MORE_STEPS: N_("Run until converged"),
+    Cure.DROP_TOLERANCE: N_("Turn the tolerance off"),
+    Cure.ADD_DECAY: N_("Let α decay"),
+    Cure.DROP_DECAY: N_("Turn decay off"),
+    Cure.FULL_BATCH: N_("Use all rows in each step"),
+    Cure.PLAIN_DESCENT: N_("Use standardized batch descent"),
+    Cure.USE_MOMENTUM: N_("Use momentum"),
+    Cure.CLOSED_FORM: N_("Start from the closed form"),
+    Cure.MOVE_START: N_("Try another start"),
+}
+
+
+def explain(verdict: Verdict) -> Explanation:
+    facts = verdict.facts
+    words = _spell(facts)
+    headline, detail = (_(template).format_map(words) for template in _WORDS[verdict.cause])
+    more = None
+    if "needed" in words:
+        more = _("{detail} It needs about {needed}.")
+    elif verdict.status == "converged" and facts.get("elongation", 1) >= 2 and verdict.remedy:
+        more = _("{detail} The valley is {elongation} times longer than it is wide.")
+    if more:
+        detail = more.format(detail=detail, **words)
+    return Explanation(headline, detail, _remedy(verdict.remedy, facts) if verdict.remedy else None)
+
+
+def _remedy(remedy: Remedy, facts: Mapping[str, Any]) -> str:
+    if remedy.kind is Cure.STANDARDIZE:
+        text = ngettext("Standardize the feature", "Standardize the features", facts.get("features", 1))
+    else:
+        text = _(_CURES[remedy.kind]).format(alpha=format_number(remedy.changes.get("alpha") or 0))
+    if "steps" in remedy.changes and remedy.kind is not Cure.MORE_STEPS:
+        return _("{remedy} and run until converged").format(remedy=text)
+    return text
+
+
+def _spell(facts: Mapping[str, Any]) -> dict[str, str]:
+    words = {name: format_number(value, 3) for name, value in facts.items()}
+    if "steps" in facts:
+        words["steps"] = _steps(facts["steps"], format_count(facts["steps"]))
+    if "elongation" in facts:
+        words["elongation"] = format_number(_roughly(facts["elongation"]), 2)
+    if "factor" in facts and facts["factor"] > 1:  # enough digits to tell it from 1
+        digits = max(3, 2 - math.floor(math.log10(min(facts["factor"] - 1, 1))))
+        words |= {name: format_number(facts[name], digits) for name in ("factor", "limit")}
+    words.pop("needed", None)
+    if math.isfinite(needed := facts.get("needed", math.inf)):
+        count = round(needed) if needed < 1000 else _roughly(needed)
+        if count <= facts["steps"]:
+            count = math.ceil(needed)
+        words["needed"] = _steps(int(min(count, 1000)), format_number(count))
+    return words
+
+
+def _roughly(value: float) -> float:
+    return float(f"{value:.1e}")
+
+
+def _steps(count: int, spelled: str) -> str:
+    return ngettext("{count} step", "{count} steps", count).format(count=spelled)
