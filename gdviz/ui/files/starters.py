@@ -1,0 +1,52 @@
+"""The experiments that new work starts from."""
+
+from dataclasses import replace
+
+from gdviz.descent.rates import alpha_limits
+from gdviz.descent.settings import Settings
+from gdviz.experiment.model import Experiment, Formula, NamedLandscape, Regression, Run
+from gdviz.experiment.prepared import prepare
+from gdviz.tables.samples import Sample, load_sample
+from gdviz.tables.table import Column, Table
+from gdviz.text.landscapes import landscape_title
+from gdviz.text.language import _
+from gdviz.text.samples import column_name, sample_title
+
+_FIRST_START = (-150.0, 170.0)
+_SHARE_OF_LIMIT = 0.88  # a zigzag that still converges
+
+
+def first_experiment() -> Experiment:
+    """What the window opens on: a curved path that is worth watching."""
+    experiment = sample_experiment("house_prices")
+    settings = Settings(scaling="none", start=_FIRST_START)
+    data = prepare(experiment.problem).data
+    assert data is not None
+    limit = alpha_limits(data.objective("none"), settings)[1]
+    alpha = float(f"{_SHARE_OF_LIMIT * limit:.2g}")
+    return replace(experiment, runs=(Run(0, replace(settings, alpha=alpha)),))
+
+
+def sample_experiment(key: str) -> Experiment:
+    return experiment_on(load_sample(key))
+
+
+def experiment_on(sample: Sample) -> Experiment:
+    columns = (
+        Column(column_name(column.name), column.values, column.kind, column.unit, column.words)
+        for column in sample.table.columns
+    )
+    problem = Regression(Table(columns), sample.features, sample.target)
+    return Experiment(problem, title=sample_title(sample.key))
+
+
+def landscape_experiment(name: str) -> Experiment:
+    return Experiment(NamedLandscape(name), title=landscape_title(name))
+
+
+def formula_experiment(text: str) -> Experiment:
+    return Experiment(Formula(text), title=_("Formula"))
+
+
+def empty_experiment() -> Experiment:
+    return Experiment(Regression(Table.from_arrays({"x": [], "y": []}), (0,), 1), title=_("New table"))
