@@ -1,18 +1,38 @@
 """Someone's own θ history, as their program printed it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 from functools import cached_property
 
 import numpy as np
 
 from gdviz.arrays import Floats, Indices, read_only
+from gdviz.descent.batches import batches_of
+from gdviz.descent.judging import judge
+from gdviz.descent.objective import Objective
+from gdviz.descent.rates import alpha_of
+from gdviz.descent.settings import Settings
+from gdviz.descent.starts import BadStart, start_of
+from gdviz.descent.stopping import Ending, Watch, step_limit
+from gdviz.descent.trajectory import Trajectory
+from gdviz.descent.verdict import Cause, Verdict
+from gdviz.findings import Refusal
+
+
+class BadTrace(Enum):
+    NO_NUMBERS = auto()
+    PARAMETER_COUNT = auto()
+    RAGGED_LINE = auto()
+    ROWS_OMITTED = auto()
+    BAD_STEP = auto()
+    STEPS_GO_BACK = auto()
 
 
 @dataclass(frozen=True, eq=False)
 class Trace:
     """Logged θ in the descent's coordinates. Equal traces hold the same numbers, NaN included."""
 
-    steps: Indices  # (n,) increasing: how many updates each row has had
+    steps: Indices  # (n,) increasing; the checker turns the program's own numbers into counts of updates
     theta: Floats  # (n, size); NaN or infinite where the program printed so
     precision: Floats  # (n, size) half of the last printed digit
 
@@ -30,3 +50,47 @@ class Trace:
 
     def __hash__(self) -> int:
         return hash(self._content)
+
+    @cached_property
+    def tolerance(self) -> Floats:
+        """How far each cell may lie from the true value: its rounding, and 1e-5 of its column so far."""
+        largest = np.maximum.accumulate(np.where(np.isfinite(self.theta), np.abs(self.theta), 0.0))
+        # The last term is for a parameter that is truly 0, whose column holds only rounding noise.
+        return self.precision + 1e-5 * largest + 1e-12 * largest.max(axis=1, keepdims=True)
+
+    def require_size(self, size: int) -> None:
+        if self.theta.shape[1] != size:
+            raise Refusal(BadTrace.PARAMETER_COUNT, found=self.theta.shape[1], size=size)
+
+
+def trace_trajectory(objective: Objective, settings: Settings, trace: Trace) -> Trajectory:
+    """The trace as a path with every step, straight between logged rows, as far as it is finite.
+
+    The verdict gives the status alone; why someone's code behaves so is the checker's to say.
+    """
+    start = start_of(objective, settings)
+    steps, logged = trace.steps, trace.theta
+    trace.require_size(objective.size)
+    if steps[0] > 0:
+        steps, logged = np.append(0, steps), np.vstack([start, logged])
+    last = step_limit(objective, replace(settings, steps=int(trace.steps[-1])))
+    with np.errstate(all="ignore"):
+        theta = np.array([np.interp(np.arange(last + 1), steps, column) for column in logged.T]).T
+        watch = Watch(objective, start)
+        cost, arrived = watch.measure(theta)
+        count, ending = watch.ending(theta, cost, arrived, replace(settings, steps=last, tolerance=None))
+        if not count:
+            raise Refusal(BadStart.NO_COST)
+        batches = batches_of(objective, settings)
+        path = Trajectory(
+            objective,
+            settings,
+            alpha_of(objective, settings),
+            read_only(theta[:count]),
+            read_only(cost[:count]),
+            batches.per_epoch if batches else 1,
+        )
+        verdict = judge(path, Ending.STEPS, None)
+    if verdict.status != "converged":
+        verdict = Verdict("diverged" if ending else "unfinished", Cause.TOO_FEW_STEPS, {"steps": path.steps})
+    return replace(path, verdict=replace(verdict, remedy=None))

@@ -1,14 +1,12 @@
 """Open one of the user's files, with a refusal that names the cause where it cannot be."""
 
 import json
-from collections.abc import Callable
 from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
+from gdviz.descent.factoring import Pause, no_pause
 from gdviz.findings import Refusal
-
-Pause = Callable[[], None]
 
 
 class BadFile(Enum):
@@ -21,10 +19,6 @@ class BadFile(Enum):
     NOT_AN_EXPERIMENT = auto()
     NEWER = auto()
     BAD_VALUE = auto()
-
-
-def no_pause() -> None:
-    """For callers that nothing waits on."""
 
 
 def read_bytes(path: Path) -> bytes:

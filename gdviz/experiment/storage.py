@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from gdviz.arrays import Floats
+from gdviz.descent.factoring import Pause, no_pause
 from gdviz.descent.trace import Trace
 from gdviz.experiment.atomic import replacing
-from gdviz.experiment.documents import BadFile, Pause, no_pause, read_json
+from gdviz.experiment.documents import BadFile, read_json
 from gdviz.experiment.model import Experiment, Formula, NamedLandscape, Problem, Run
 from gdviz.findings import Refusal
 from gdviz.tables.table import Words
