@@ -23,7 +23,7 @@ def load_sample(key: str) -> Sample:
     """The sample named by one of `SAMPLE_KEYS`."""
     match key:
         case "house_prices":
-            random = np.random.default_rng(7)
+            random = np.random.default_rng(2)
             size = random.uniform(0.2, 1.8, 40).round(2)
             price = (75 + 170 * size + random.normal(0, 22, 40)).round()
             columns = Column("size", size, unit="100 m²"), Column("price", price, unit="$1000")

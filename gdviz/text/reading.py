@@ -1,3 +1,117 @@
-from enum import Enum
+"""Sentences on reading tables and choosing their columns."""
 
-TEMPLATES: dict[Enum, str] = {}
+from collections.abc import Callable, Mapping
+from enum import Enum
+from typing import Any
+
+from gdviz.tables.causes import Assumed, BadChoice, BadTable, Doubt
+from gdviz.text.language import N_, ngettext
+
+TEMPLATES: dict[Enum, str | Callable[[Mapping[str, Any]], str]] = {
+    BadTable.MISSING: N_("There is no file “{path}”."),
+    BadTable.FOLDER: N_("“{path}” is a folder. Choose a file inside it."),
+    BadTable.UNREADABLE: N_(
+        "“{path}” cannot be read: {reason}. If another program has it open, close it there."
+    ),
+    BadTable.EMPTY: N_("There is nothing to read: the table is empty."),
+    BadTable.NO_ROWS: N_("The table has a header but no rows of data."),
+    BadTable.NOT_TEXT: N_(
+        "This is not a table: it is neither text in a known encoding nor an xlsx, xls or ods workbook."
+    ),
+    BadTable.MARKUP: N_(
+        "This is a document such as HTML, XML, JSON or PDF, not a table. Save the data as CSV or xlsx."
+    ),
+    BadTable.WRONG_ENCODING: N_("The file cannot be read in the encoding “{encoding}”."),
+    BadTable.BAD_OPTION: N_("“{value}” is not a possible value for {option}."),
+    BadTable.DAMAGED_WORKBOOK: N_(
+        "This workbook is damaged or incomplete, or it is some other kind of archive. Save or download it again."
+    ),
+    BadTable.LOCKED_WORKBOOK: N_("This workbook is protected by a password. Save a copy without one."),
+    BadTable.NO_SUCH_SHEET: N_("There is no sheet “{sheet}”. The sheets are: {sheets}."),
+    BadTable.NO_SUCH_HEADER: N_("Line {line} cannot be the header: it is empty or past the end."),
+    BadTable.SHORT_HEADER: N_(
+        "Line {line} has {cells} cells, but the header on line {header} has only {names}. "
+        "If numbers hold the separator, as in 2,104, put them in quotes; otherwise set the header row."
+    ),
+    BadTable.OPEN_QUOTE: N_(
+        "A quotation mark on line {line} is not closed, or the cell there is far too long."
+    ),
+    BadTable.LONG_LINE: N_("A line is longer than the limit of {limit} characters, so this is not a table."),
+    BadTable.TOO_LARGE: N_("The file is larger than the limit of {limit} MB."),
+    BadTable.TOO_MANY_ROWS: N_("The table has more rows than the limit of {limit}."),
+    BadTable.TOO_MANY_COLUMNS: N_("The table has more columns than the limit of {limit}."),
+    BadTable.TOO_MANY_CELLS: N_("The table has more cells than the limit of {limit}. Remove some columns."),
+    Doubt.DECIMAL_MARK: N_(
+        "In the column “{column}”, {cell} can mean {small} or {large}. Choose the decimal mark."
+    ),
+    Doubt.DATE_ORDER: N_(
+        "In the column “{column}”, {cell} can mean {day_first} (day first) or {month_first} (month first). "
+        "Choose the date order."
+    ),
+    Doubt.MAGNITUDES: N_(
+        "The column “{column}” mixes magnitudes, as in {first} and {second}. "
+        "Its numbers can be converted to one unit or taken as they are written."
+    ),
+    Doubt.UNITS: N_(
+        "The column “{column}” mixes units, as in {first} and {second}. "
+        "Its numbers can be taken as they are written, or only those in the commonest unit."
+    ),
+    BadChoice.NO_SUCH_COLUMN: N_("There is no column “{column}”. The columns are: {names}."),
+    BadChoice.NO_NUMBERS: N_("No column of numbers is there to serve as y. The columns are: {names}."),
+    BadChoice.TEXT_COLUMN: N_("The column “{column}” is empty or mostly text, so it cannot be fitted."),
+    BadChoice.NO_FEATURE: N_(
+        "“{column}” is the only column of numbers. A fit needs one for x and one for y."
+    ),
+    BadChoice.TARGET_AS_FEATURE: N_("The column “{column}” cannot be both x and y."),
+    Assumed.SHEET: N_("The sheet “{sheet}” was read. The workbook has: {sheets}."),
+    Assumed.LINES_ABOVE: lambda facts: ngettext(
+        "The table starts on line {line}; {count} line above it was skipped.",
+        "The table starts on line {line}; {count} lines above it were skipped.",
+        facts["count"],
+    ),
+    Assumed.LINES_BELOW: lambda facts: ngettext(
+        "Line {lines}, under the table, was skipped as a footnote.",
+        "Lines {lines}, under the table, were skipped as footnotes.",
+        facts["count"],
+    ),
+    Assumed.NUMBERS_AS_HEADER: N_("Line {line} was taken as the header, although it holds numbers."),
+    Assumed.NUMBERS_AS_DATA: N_("Line {line} was taken as data, although it may only number the columns."),
+    Assumed.LONG_ROWS: lambda facts: ngettext(
+        "The cells on line {lines} do not match the columns, so its numbers are not used.",
+        "The cells on {count} lines do not match the columns, so their numbers are not used: lines {lines}.",
+        facts["count"],
+    ),
+    Assumed.SHORT_ROWS: lambda facts: ngettext(
+        "Line {lines} has too few cells; the last ones were taken as empty.",
+        "{count} lines have too few cells; the last ones were taken as empty: lines {lines}.",
+        facts["count"],
+    ),
+    Assumed.TOTALS: lambda facts: ngettext(
+        "Row {rows} looks like a total or an average, so it is left out.",
+        "Rows {rows} look like totals or averages, so they are left out.",
+        facts["count"],
+    ),
+    Assumed.THOUSANDS: N_("In the column “{column}”, {cell} was read as {large}."),
+    Assumed.CENTURY: N_(
+        "In the column “{column}”, two-digit years as in {cell} were placed in 1969 to 2068."
+    ),
+    Assumed.UNIT: N_("In the column “{column}”, numbers without a unit were taken to be in {unit} too."),
+    Assumed.CONVERTED: N_("The column “{column}” was converted to units of {unit}."),
+    Assumed.MOSTLY_TEXT: N_("The column “{column}” holds more words than numbers, so it was read as text."),
+    Assumed.UNUSED_COLUMNS: N_("These columns are not used: {names}."),
+}
+
+OPTION_HINTS: dict[Enum, str] = {
+    BadTable.NOT_TEXT: N_("If it is text, name its encoding with --encoding."),
+    BadTable.WRONG_ENCODING: N_("Leave out --encoding, or try utf-8, utf-16, gbk or cp1252."),
+    BadTable.NO_SUCH_SHEET: N_("Give --sheet a name, or a number from 1."),
+    BadTable.NO_SUCH_HEADER: N_("Give --header-row a line number from 1, or 0 for no header."),
+    BadTable.SHORT_HEADER: N_("Use --header-row {header}, or --header-row 0 for no header."),
+    Doubt.DECIMAL_MARK: N_("Use --decimal . or --decimal ,"),
+    Doubt.DATE_ORDER: N_("Use --date-order dmy or --date-order mdy."),
+    Doubt.MAGNITUDES: N_("Use --mixed-units convert or --mixed-units ignore."),
+    Doubt.UNITS: N_("Use --mixed-units ignore or --mixed-units skip."),
+    BadChoice.NO_SUCH_COLUMN: N_("Give --x and --y a name, or a number from 1."),
+    BadChoice.NO_NUMBERS: N_("If the cells were split wrongly, use --separator or --header-row."),
+    BadChoice.NO_FEATURE: N_("If the cells were split wrongly, use --separator."),
+}

@@ -1,0 +1,108 @@
+"""The rows under the header: without blank lines, comments and footnotes, and all of one width."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from gdviz.findings import Note
+from gdviz.tables import limits
+from gdviz.tables.causes import Assumed
+from gdviz.tables.forms import is_value, is_word
+from gdviz.tables.layout import filled_width, is_blank, is_comment
+from gdviz.tables.splitting import Piece, Row, rows_of
+
+_LISTED_LINES = 5
+_LONGEST_FOOTER = 30
+_SUSPECT_START = re.compile(r"\n[#\n/]|\n[-=_+:`]{3}")
+
+
+class Block(NamedTuple):
+    columns: Sequence[Sequence[str]]
+    done: float
+
+
+class _Tally:
+    def __init__(self) -> None:
+        self.count = 0
+        self.lines: list[str] = []
+
+    def add(self, line: int) -> None:
+        self.count += 1
+        if self.count <= _LISTED_LINES + 1:
+            self.lines.append(str(line) if self.count <= _LISTED_LINES else "…")
+
+
+class Body:
+    """One pass over the rows. With `spaced`, a short row cannot be padded: nothing shows which cell it lacks."""
+
+    def __init__(self, names: Sequence[str], spaced: bool) -> None:
+        self.rows = 0
+        self._names = list(names)
+        self._width = len(names)
+        self._spaced = spaced
+        self._tallies = {
+            cause: _Tally() for cause in (Assumed.LONG_ROWS, Assumed.SHORT_ROWS, Assumed.LINES_BELOW)
+        }
+
+    @property
+    def notes(self) -> list[Note]:
+        tallies = self._tallies.items()
+        return [Note(cause, count=each.count, lines=each.lines) for cause, each in tallies if each.count]
+
+    def blocks(self, pieces: Iterable[Piece]) -> Iterator[Block]:
+        held: list[Row] = []  # footnotes, unless more data follow
+        for piece in pieces:
+            columns = None if held else self._regular(piece)
+            if columns is None:
+                rows = held + [row for row in rows_of(piece) if self._is_row(row.cells)]
+                end = len(rows)
+                while end > max(len(rows) - _LONGEST_FOOTER, 0) and self._is_footnote(rows[end - 1].cells):
+                    end -= 1
+                held = rows[end:]
+                columns = self._columns(rows[:end])
+            yield self._block(columns, piece.done)
+        if not self.rows:
+            yield self._block(self._columns(held), 1.0)
+            return
+        for row in held:
+            self._tallies[Assumed.LINES_BELOW].add(row.line)
+
+    def _block(self, columns: Sequence[Sequence[str]], done: float) -> Block:
+        self.rows += len(columns[0])
+        limits.check_shape(self.rows, self._width)
+        return Block(columns, done)
+
+    def _regular(self, piece: Piece) -> Sequence[Sequence[str]] | None:
+        """The piece's columns, if none of its rows needs a closer look."""
+        columns: Sequence[Sequence[str]] | None = piece.columns
+        if piece.rows and set(map(len, piece.rows)) == {self._width}:
+            columns = list(zip(*piece.rows, strict=True))
+        if not columns or self._is_footnote([column[-1] for column in columns]):
+            return None
+        starts = "\n" + "\n".join(columns[0]) + "\n"
+        return None if _SUSPECT_START.search(starts) or f"\n{self._names[0]}\n" in starts else columns
+
+    def _is_row(self, cells: list[str]) -> bool:
+        if cells and cells[0][:1].isdigit():
+            return True
+        return not (is_blank(cells) or is_comment(cells) or cells == self._names)
+
+    def _is_footnote(self, cells: list[str]) -> bool:
+        if self._width == 1 or not is_word(cells[0]):
+            return False
+        if self._spaced and len(cells) != self._width:
+            return True
+        return filled_width(cells) == 1 or (len(cells) != self._width and not any(map(is_value, cells)))
+
+    def _columns(self, rows: list[Row]) -> Sequence[Sequence[str]]:
+        fitted = [cells if len(cells) == self._width else self._fit(line, cells) for line, cells in rows]
+        return list(zip(*fitted, strict=True)) or [()] * self._width
+
+    def _fit(self, line: int, cells: list[str]) -> list[str]:
+        if filled_width(cells) > self._width or self._spaced:
+            # Which cell belongs to which column is unknown, so the row stays visible but holds no numbers.
+            self._tallies[Assumed.LONG_ROWS].add(line)
+            cells = ["| " + " | ".join(cells)]
+        elif len(cells) < self._width:
+            self._tallies[Assumed.SHORT_ROWS].add(line)
+        return cells[: self._width] + [""] * (self._width - len(cells))

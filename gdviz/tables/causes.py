@@ -1,0 +1,60 @@
+"""Why a table was refused, and what was assumed in reading it."""
+
+from enum import Enum, auto
+
+
+class BadTable(Enum):
+    MISSING = auto()
+    FOLDER = auto()
+    UNREADABLE = auto()
+    EMPTY = auto()
+    NO_ROWS = auto()
+    NOT_TEXT = auto()
+    MARKUP = auto()
+    WRONG_ENCODING = auto()
+    BAD_OPTION = auto()
+    DAMAGED_WORKBOOK = auto()
+    LOCKED_WORKBOOK = auto()
+    NO_SUCH_SHEET = auto()
+    NO_SUCH_HEADER = auto()
+    SHORT_HEADER = auto()
+    OPEN_QUOTE = auto()
+    LONG_LINE = auto()
+    TOO_LARGE = auto()
+    TOO_MANY_ROWS = auto()
+    TOO_MANY_COLUMNS = auto()
+    TOO_MANY_CELLS = auto()
+
+
+class Doubt(Enum):
+    """A column that can be read in two ways, with different numbers."""
+
+    DECIMAL_MARK = auto()
+    DATE_ORDER = auto()
+    MAGNITUDES = auto()
+    UNITS = auto()
+
+
+class BadChoice(Enum):
+    NO_SUCH_COLUMN = auto()
+    NO_NUMBERS = auto()
+    TEXT_COLUMN = auto()
+    NO_FEATURE = auto()
+    TARGET_AS_FEATURE = auto()
+
+
+class Assumed(Enum):
+    SHEET = auto()
+    LINES_ABOVE = auto()
+    LINES_BELOW = auto()
+    NUMBERS_AS_HEADER = auto()
+    NUMBERS_AS_DATA = auto()
+    LONG_ROWS = auto()
+    SHORT_ROWS = auto()
+    TOTALS = auto()
+    THOUSANDS = auto()
+    CENTURY = auto()
+    UNIT = auto()
+    CONVERTED = auto()
+    MOSTLY_TEXT = auto()
+    UNUSED_COLUMNS = auto()

@@ -1,0 +1,83 @@
+"""Which columns a fit uses, by name or by default."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+
+import numpy as np
+
+from gdviz.findings import Refusal
+from gdviz.tables.causes import BadChoice
+from gdviz.tables.table import Column, Table
+
+_COUNTER = re.compile(
+    r"|#|№|n[or]\.?|num\.?|index|idx|row(?: ?names| no\.?)?|obs|s\.? ?no\.?|unnamed: \d+|序号|行号"
+)
+_IDENTIFIER = re.compile(r"(?:.*[ _.])?id|.*编号|学号")
+_LISTED_NAMES = 30
+
+
+def find_column(table: Table, name_or_number: str) -> int:
+    """The column of that name, else the one with that number from 1. Case and width of letters may differ."""
+    wanted = str(name_or_number)
+    if wanted in table.names:
+        return table.names.index(wanted)
+    alike = [
+        index
+        for index, column in enumerate(table.columns)
+        if _folded(wanted) in (_folded(column.name), _folded(column.label))
+    ]
+    if len(alike) == 1:
+        return alike[0]
+    if re.fullmatch(r"[0-9]{1,9}", wanted) and 1 <= int(wanted) <= len(table.columns):
+        return int(wanted) - 1
+    names = table.names[:_LISTED_NAMES] + ("…",) * (len(table.names) > _LISTED_NAMES)
+    raise Refusal(BadChoice.NO_SUCH_COLUMN, column=wanted, names=names)
+
+
+def _folded(name: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def default_target(table: Table, besides: Collection[int] = (), doubtful: Collection[int] = ()) -> int | None:
+    """The last column of numbers that is no row counter. `doubtful` columns count as numbers."""
+    numeric = [index for index in _holding(table, "number", doubtful) if index not in besides]
+    measured = (index for index in reversed(numeric) if not is_row_counter(table.columns[index]))
+    return next(measured, numeric[-1] if numeric else None)
+
+
+def default_features(table: Table, target: int | None, doubtful: Collection[int] = ()) -> tuple[int, ...]:
+    """The other columns of numbers, less constants and row counters.
+
+    Where that leaves none: the first column of dates, else what was passed over.
+    """
+    numeric = [index for index in _holding(table, "number", doubtful) if index != target]
+    varying = [index for index in numeric if index in doubtful or not _is_constant(table.columns[index])]
+    measured = [index for index in varying if not is_row_counter(table.columns[index])]
+    dates = [index for index in _holding(table, "date", ()) if index != target]
+    return tuple(measured or dates[:1] or varying or numeric)
+
+
+def _holding(table: Table, kind: str, doubtful: Collection[int]) -> list[int]:
+    return [
+        index
+        for index, column in enumerate(table.columns)
+        if index in doubtful or (column.kind == kind and column.count)
+    ]
+
+
+def _is_constant(column: Column) -> bool:
+    return bool(np.fmin.reduce(column.values) == np.fmax.reduce(column.values))
+
+
+def is_row_counter(column: Column) -> bool:
+    """Whether a column is labelled as a counter or an identifier, and holds what one would."""
+    name = _folded(column.name) if not column.name.isascii() else column.name.strip().lower()
+    identifier = _IDENTIFIER.fullmatch(name) or re.search(r"[a-z]I[Dd]$", column.name)
+    if not column.count or not (identifier or _COUNTER.fullmatch(name)):
+        return False
+    values = column.values[~np.isnan(column.values)]
+    if (values != np.floor(values)).any():
+        return False
+    # Sorting or sampling a table shuffles its counter, but "NO" with repeats is a measurement.
+    return bool(identifier) or len(np.unique(values[:10_000])) == len(values[:10_000])

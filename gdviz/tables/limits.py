@@ -1,0 +1,24 @@
+"""How large a table may be."""
+
+from gdviz.findings import Refusal
+from gdviz.tables.causes import BadTable
+
+MAX_BYTES = 500_000_000
+MAX_ROWS = 5_000_000
+MAX_COLUMNS = 2_000
+MAX_CELLS = 100_000_000
+MAX_LINE = 1_000_000
+
+
+def check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        raise Refusal(BadTable.TOO_LARGE, limit=MAX_BYTES // 1_000_000)
+
+
+def check_shape(rows: int, columns: int) -> None:
+    if rows > MAX_ROWS:
+        raise Refusal(BadTable.TOO_MANY_ROWS, limit=MAX_ROWS)
+    if columns > MAX_COLUMNS:
+        raise Refusal(BadTable.TOO_MANY_COLUMNS, limit=MAX_COLUMNS)
+    if rows * columns > MAX_CELLS:
+        raise Refusal(BadTable.TOO_MANY_CELLS, limit=MAX_CELLS)

@@ -1,0 +1,186 @@
+"""Files and pasted text become a Table: the one reader behind the window, the command line and Python."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from gdviz.findings import Note, Refusal
+from gdviz.tables import limits
+from gdviz.tables.assembly import Assembly
+from gdviz.tables.body import Block, Body
+from gdviz.tables.causes import Assumed, BadChoice, BadTable, Doubt
+from gdviz.tables.choosing import default_features, default_target, find_column, is_row_counter
+from gdviz.tables.forms import Marks, is_value
+from gdviz.tables.layout import Layout, distinct_names, find_layout
+from gdviz.tables.options import AUTOMATIC, SPACES
+from gdviz.tables.options import ReadOptions as ReadOptions
+from gdviz.tables.separators import find_separator
+from gdviz.tables.sources import Source, TextSource, first_rows, open_source
+from gdviz.tables.splitting import split_rows
+from gdviz.tables.survey import shared_evidence
+from gdviz.tables.table import Column, Table
+from gdviz.tables.totals import ends_in_sums
+
+Progress = Callable[[float], None]
+
+_LISTED = 8
+
+
+@dataclass(frozen=True)
+class Reading:
+    table: Table
+    options: ReadOptions  # as resolved; `decimal` and `date_order` stay None unless the whole file agrees
+    sheets: tuple[str, ...]
+    notes: tuple[Note, ...]
+    doubts: Mapping[int, Refusal]  # columns that can be read two ways, and so are held as text
+
+    def choose(
+        self, x: Sequence[str] = (), y: str | None = None
+    ) -> tuple[tuple[int, ...], int, tuple[Note, ...]]:
+        """The features, the target, and the notes that bear on them, the file's own included.
+
+        Raises the doubt of a column that is chosen, or would be by default.
+        """
+        table = self.table
+        features = tuple(dict.fromkeys(find_column(table, name) for name in x))
+        numbers = [index for index, doubt in self.doubts.items() if doubt.cause is not Doubt.DATE_ORDER]
+        target = default_target(table, features, numbers) if y is None else find_column(table, y)
+        if target is None:
+            raise Refusal(BadChoice.NO_NUMBERS, names=table.names[:_LISTED])
+        features = features or self._default_features(target, numbers)
+        for index in (*features, target):
+            if index in self.doubts:
+                raise self.doubts[index]
+            if not table.columns[index].count:
+                raise Refusal(BadChoice.TEXT_COLUMN, column=table.names[index])
+        if not features:
+            raise Refusal(BadChoice.NO_FEATURE, column=table.names[target])
+        if target in features:
+            raise Refusal(BadChoice.TARGET_AS_FEATURE, column=table.names[target])
+        used = [table.names[index] for index in (*features, target)]
+        notes = [
+            note
+            for note in self.notes
+            if note.facts.get("column", used[0]) in used
+            or (note.cause is Assumed.MOSTLY_TEXT and not (x and y))
+        ]
+        if not x and (unused := [name for name in table.names if name not in used]):
+            notes.append(
+                Note(Assumed.UNUSED_COLUMNS, names=unused[:_LISTED] + ["…"] * (len(unused) > _LISTED))
+            )
+        return features, target, tuple(notes)
+
+    def _default_features(self, target: int, numbers: list[int]) -> tuple[int, ...]:
+        features = default_features(self.table, target, numbers)
+        dates = [index for index in self.doubts if index not in numbers]
+        if dates and all(is_row_counter(self.table.columns[index]) for index in features):
+            return (dates[0],)
+        return features
+
+
+def read_table(
+    path: str | os.PathLike[str], options: ReadOptions = AUTOMATIC, progress: Progress | None = None
+) -> Reading:
+    """Read a text file or a workbook. `progress` gets the share done every few ms, and may raise to cancel."""
+    report = progress or _ignore
+    return _read(open_source(path, options, lambda: report(0.0)), report)
+
+
+def read_text(text: str, options: ReadOptions = AUTOMATIC, progress: Progress | None = None) -> Reading:
+    report = progress or _ignore
+    return _read(TextSource(text, options, lambda: report(0.0)), report)
+
+
+def preview(path_or_text: os.PathLike[str] | str, options: ReadOptions = AUTOMATIC) -> Reading:
+    """The first rows of a file, given as a `Path`, or of a text, given as a `str`."""
+    if isinstance(path_or_text, str):
+        return _read(TextSource(path_or_text, options, lambda: None), _ignore, pieces=1)
+    return _read(open_source(path_or_text, options, lambda: None), _ignore, pieces=1)
+
+
+def split_block(text: str) -> list[list[str]]:
+    """The cells of a paste. Blank lines inside it stay, so that the rows still line up."""
+    text = text.lstrip("\ufeff").rstrip("\r\n")
+    lines = text[:10_000].splitlines()
+    # A spreadsheet parts cells with tabs, and one column of it may hold 1,5 or 1 234.
+    one_column = all(is_value(line) or not any(map(str.isdigit, line)) for line in lines)
+    pairs = one_column and "," in "".join(lines[:1]) and not is_value(lines[0]) and any(map(is_value, lines))
+    separator = "\t" if "\t" in text or (one_column and not pairs) else find_separator(text)
+    if separator == SPACES and not all(map(is_value, lines[-1].split())):
+        separator = "\t"
+    try:
+        return [row.cells or [""] for row in split_rows(text, separator)]
+    except Refusal:
+        return [line.split(separator) for line in text.splitlines()]
+
+
+def _ignore(done: float) -> None:
+    pass
+
+
+def _read(source: Source, report: Progress, pieces: int | None = None) -> Reading:
+    options = source.options
+    layout = find_layout(first_rows(source, lambda: report(0.0)), options)
+    if pieces is None and isinstance(source, TextSource):
+        source.check_length(lambda: report(0.0))
+    limits.check_shape(0, len(layout.names))
+
+    def new_body() -> Body:
+        return Body(layout.names, spaced=options.separator == SPACES)
+
+    def blocks(body: Body) -> Iterator[Block]:
+        return body.blocks(islice(source.pieces(len(layout.names), layout.first_line), pieces))
+
+    body = new_body()
+    assembly = Assembly(distinct_names(layout.names), options, report)
+    assembly.read(blocks(body), again=lambda: blocks(new_body()))
+    if not body.rows:
+        raise Refusal(BadTable.NO_ROWS)
+    columns = _columns(assembly, layout)
+    decisions = [assembly.decisions[index] for index in columns]
+    notes = source.notes + layout.notes + body.notes + [note for each in decisions for note in each.notes]
+    excluded = np.zeros(body.rows, np.bool_)
+    if totals := _totals(assembly, list(columns.values()), body.rows):
+        excluded[totals] = True
+        listed = [str(row + 1) for row in totals[:_LISTED]] + ["…"] * (len(totals) > _LISTED)
+        notes.append(Note(Assumed.TOTALS, count=len(totals), rows=listed))
+    doubts = {index: each.doubt for index, each in enumerate(decisions) if each.doubt}
+    resolved = _resolved(replace(options, header_row=layout.header_line), assembly)
+    return Reading(Table(columns.values(), excluded), resolved, source.sheets, tuple(notes), doubts)
+
+
+def _columns(assembly: Assembly, layout: Layout) -> dict[int, Column]:
+    """The columns by their place in the file, less the nameless, empty ones at either edge."""
+    units = layout.units + [""] * len(layout.names)
+    columns = [assembly.take_column(index, units[index]) for index in range(len(layout.names))]
+    if layout.header_line and any(layout.names) and not layout.names[0] and "#" not in layout.names:
+        counter = replace(columns[0], name="#")
+        columns[0] = counter if is_row_counter(counter) else columns[0]
+    used = [
+        i for i, column in enumerate(columns) if layout.names[i] or column.count or column.words is not None
+    ]
+    if not used:
+        raise Refusal(BadTable.EMPTY)
+    return {index: columns[index] for index in range(used[0], used[-1] + 1)}
+
+
+def _totals(assembly: Assembly, columns: list[Column], rows: int) -> list[int]:
+    # Where many rows say "total" or "mean", that is a category like any other.
+    if assembly.totals and len(assembly.totals) <= max(2, rows // 4) < rows:
+        return sorted(assembly.totals)
+    return [rows - 1] if ends_in_sums(columns) else []
+
+
+def _resolved(options: ReadOptions, assembly: Assembly) -> ReadOptions:
+    """Fill in what the file proves, so that reading it again with these options changes nothing."""
+    marks, orders = shared_evidence(assembly.surveys)
+    doubts = {each.doubt.cause for each in assembly.decisions if each.doubt}
+    point, comma = Marks.POINT in marks, bool(marks & {Marks.COMMA, Marks.POINT_GROUPS})
+    if not options.decimal and point != comma and Doubt.DECIMAL_MARK not in doubts:
+        options = replace(options, decimal="." if point else ",")
+    if not options.date_order and len(orders) == 1:
+        options = replace(options, date_order=orders.pop())
+    return options
