@@ -99,6 +99,11 @@ class Jobs(QObject):
     def busy(self, lane: str | None = None) -> bool:
         return bool(self._running) if lane is None else lane in self._running
 
+    def finish(self, lane: str) -> None:
+        """Block until the lane is idle and its outcome has been handed over."""
+        while lane in self._running:
+            self._retire(self._running[lane])
+
     def stop(self) -> None:
         for lane, job in self._running.items():
             self.cancel(lane)
@@ -117,8 +122,10 @@ class Jobs(QObject):
 
     def _on_job_finished(self) -> None:
         job = self.sender()
-        if not isinstance(job, Job) or self._running.get(job.lane) is not job:
-            return
+        if isinstance(job, Job) and self._running.get(job.lane) is job:
+            self._retire(job)
+
+    def _retire(self, job: Job) -> None:
         job.wait()
         del self._running[job.lane]
         if job.lane in self._waiting:
