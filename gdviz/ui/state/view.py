@@ -9,6 +9,7 @@ from gdviz.ui.theme import LIGHT, Theme
 
 PanelName = Literal["surface", "fit", "cost", "step"]
 Point = tuple[float, float]
+PRESENTING_ZOOM = 1.55
 
 
 @dataclass(frozen=True)
@@ -20,9 +21,12 @@ class View:
     errors: Literal["bars", "squares", "none"] = "bars"
     hide_answers: bool = False
     notation: Literal["theta", "bw"] = "theta"
+    scaled_start: bool = False  # the start is typed in the descent's coordinates
+    step_detail: Literal["rule", "rows", "matrix", "closed"] = "rule"
     gradient_field: bool = False
     valley_axes: bool = False
     chord: bool = False
+    chord_ends: tuple[Point, Point] | None = None  # in the frame's unit square
     basins: bool = False
     rate_chart: bool = False  # the Cost card shows steps against α
     plane: tuple[int, int] | None = None  # the two parameters drawn, where there are more
@@ -32,6 +36,10 @@ class View:
     enlarged: PanelName | None = None
     presenting: bool = False
     hint: bool = False  # invite a first drag
+
+    @property
+    def zoom(self) -> float:
+        return PRESENTING_ZOOM if self.presenting else 1.0
 
 
 class ViewStore(QObject):

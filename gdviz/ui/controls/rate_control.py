@@ -1,0 +1,167 @@
+"""α: a field, a log slider that shows this problem's zones, and the automatic mode."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from gdviz.descent.objective import Objective
+from gdviz.descent.rates import AlphaZones, alpha_zones, automatic_alpha
+from gdviz.descent.settings import Settings
+from gdviz.text.language import _
+from gdviz.text.numbers import format_number
+from gdviz.ui.controls.selection import Selection
+from gdviz.ui.state.app_state import AppState
+from gdviz.ui.widgets.basic import Button, LiveLabel, describe, label, row
+from gdviz.ui.widgets.fields import NumberField
+from gdviz.ui.widgets.slider import Slider
+
+_NUDGES_PER_DECADE = 20
+_AUTOMATIC_DIGITS = 4
+
+
+@dataclass(frozen=True)
+class Track:
+    """The slider's range, which never depends on α itself."""
+
+    low: float = 1e-4
+    high: float = 10.0
+    zones: AlphaZones | None = None
+
+    def fraction(self, alpha: float) -> float:
+        return (math.log(alpha) - math.log(self.low)) / math.log(self.high / self.low)
+
+    def alpha(self, fraction: float) -> float:
+        return _rounded(self.low * (self.high / self.low) ** fraction)
+
+
+def _survey(objective: Objective, settings: Settings, _pause: object) -> Track:
+    if zones := alpha_zones(objective, settings):
+        return Track(zones.diverges_above / 1000, zones.diverges_above * 3, zones)
+    safe = automatic_alpha(objective, settings)
+    return Track(safe / 100, safe * 300)
+
+
+def _rounded(alpha: float) -> float:
+    """To two digits, or three where two would make the knob jump."""
+    return float(f"{alpha:.{2 if f'{alpha:e}'.startswith('1') else 1}e}")
+
+
+def _spell_limit(limit: float, alpha: float) -> str:
+    """With enough digits to show which side of it α is on."""
+    digits = next((n for n in range(3, 12) if (alpha > float(f"{limit:.{n - 1}e}")) == (alpha > limit)), 12)
+    return format_number(limit, digits)
+
+
+class RateControl(QWidget):
+    def __init__(self, state: AppState, inline: bool = False) -> None:
+        """`inline` puts it all on one row, without the caption."""
+        super().__init__()
+        self._state, self._selection = state, Selection(state, self)
+        self._lane = f"zones-{id(self)}"
+        self._surveyed: tuple[Objective, Settings] | None = None
+        self.track: Track | None = None
+        name = _("Learning rate α")
+        tip = _("How far each step goes. Too small crawls; too large overshoots, then diverges.")
+        self.field = NumberField(name, tip, self._set_alpha)
+        tip = _("Choose a safe α, and keep choosing as the data, scaling or rule change")
+        self.auto_button = Button(_("Auto"), tip, self._toggle_automatic)
+        self.auto_button.setCheckable(True)
+        self.slider = Slider()
+        tip = _(
+            "Drag, and the whole path follows. Grey needs over 1,000 steps, green is good, "
+            "amber overshoots and red diverges."
+        )
+        describe(self.slider, name, tip)
+        self.slow_caption, self.limit_caption = LiveLabel(Qt.AlignmentFlag.AlignLeft), LiveLabel()
+
+        if inline:
+            self.setLayout(row(label("α", "muted"), self.slider, self.field, self.auto_button, spacing=6))
+        else:
+            column = QVBoxLayout(self)
+            column.setContentsMargins(0, 0, 0, 0)
+            column.setSpacing(1)
+            column.addLayout(row(label(name, "muted"), None, self.field, self.auto_button))
+            column.addWidget(self.slider)
+            captions = row(self.slow_caption, self.limit_caption)
+            captions.setStretch(0, 2)
+            captions.setStretch(1, 3)
+            column.addLayout(captions)
+
+        self.slider.grabbed.connect(state.document.begin_gesture)
+        self.slider.moved.connect(self._on_slider_moved)
+        self.slider.released.connect(state.document.end_gesture)
+        self.slider.nudged.connect(self._on_slider_nudged)
+        self._selection.changed.connect(self._refresh)
+        self.destroyed.connect(partial(state.jobs.cancel, self._lane))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.field.setFixedWidth(6 * self.font().pixelSize())
+        self._refresh()
+
+    def _set_alpha(self, alpha: float | None) -> None:
+        self._selection.change(alpha=alpha)
+
+    def _toggle_automatic(self) -> None:
+        alpha = self._selection.alpha
+        fixed = float(f"{alpha:.{_AUTOMATIC_DIGITS - 1}e}") if alpha else (self.track or Track()).alpha(0.5)
+        self._set_alpha(fixed if self._selection.settings.alpha is None else None)
+
+    def _on_slider_moved(self, fraction: float) -> None:
+        self._set_alpha((self.track or Track()).alpha(fraction))
+
+    def _on_slider_nudged(self, nudges: int) -> None:
+        track, alpha = self.track or Track(), self._selection.alpha
+        if alpha is not None:
+            nudged = _rounded(alpha * 10 ** (nudges / _NUDGES_PER_DECADE))
+            self._set_alpha(min(max(nudged, min(track.alpha(0), alpha)), max(track.alpha(1), alpha)))
+
+    def _refresh(self) -> None:
+        if self.isVisible():
+            self._keep_track_current()
+            self._show()
+
+    def _keep_track_current(self) -> None:
+        objective, settings = self._selection.objective, self._selection.settings
+        if objective is None:
+            self._state.jobs.cancel(self._lane)
+            self._surveyed = self.track = None
+            return
+        fits = self._selection.start() is not None
+        settings = replace(
+            settings, alpha=None, steps=None, tolerance=None, start=settings.start if fits else None
+        )
+        # A dragged start moves only the slow zone's edge, which can wait for the drop.
+        held = (
+            self._state.document.in_gesture and self._surveyed is not None and self._surveyed[0] is objective
+        )
+        if (objective, settings) != self._surveyed and not held:
+            self._surveyed = objective, settings
+            self._state.jobs.submit(self._lane, partial(_survey, objective, settings), self._on_surveyed)
+
+    def _on_surveyed(self, track: Track) -> None:
+        self.track = replace(self.track, zones=track.zones) if self.track and self.slider.held else track
+        self._show()
+
+    def _show(self) -> None:
+        automatic, alpha = self._selection.settings.alpha is None, self._selection.alpha
+        track, theme = self.track or Track(), self._state.view.value.theme
+        self.auto_button.setChecked(automatic)
+        self.field.show_value(alpha, _AUTOMATIC_DIGITS if automatic else 15)
+        stretches = [(0.0, 1.0, theme.control_border)]
+        slow, limit = "", _("no exact limit here") if self.track else ""
+        if zones := track.zones:
+            overshoot, diverge = track.fraction(zones.overshoot_above), track.fraction(zones.diverges_above)
+            stretches += [
+                (track.fraction(zones.slow_below), overshoot, theme.good),
+                (overshoot, diverge, theme.warning),
+                (diverge, 1.0, theme.danger),
+            ]
+            slow = _("slow") if zones.slow_below < zones.diverges_above else _("slow at any α")
+            limit = _("diverges above {limit}").format(limit=_spell_limit(zones.diverges_above, alpha or 0))
+        self.slider.show_value(track.fraction(alpha) if alpha else 0.5, stretches)
+        self.slow_caption.set_text(slow)
+        self.limit_caption.set_text(limit)

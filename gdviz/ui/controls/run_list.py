@@ -1,0 +1,245 @@
+"""One line for each run: its colour, name, outcome and the J of the step on show."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QPoint, QPointF, QRect, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtWidgets import QFrame, QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from gdviz.descent.trajectory import Trajectory
+from gdviz.experiment.model import Run
+from gdviz.text.language import N_, _, ngettext
+from gdviz.text.numbers import format_count, format_number
+from gdviz.text.runs import run_names
+from gdviz.ui.state.app_state import AppState
+from gdviz.ui.state.results import Results
+from gdviz.ui.state.snapshot import Snapshot
+from gdviz.ui.style import font, icon
+from gdviz.ui.theme import Theme
+from gdviz.ui.widgets.basic import claims_key, describe, plain_tip
+
+_LINE, _SECOND_LINE = 23, 16
+_DOT, _BUTTON, _MARK = 20, 22, 14  # widths
+_SMALL = 12
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+_OUTCOMES = {
+    "converged": N_("converged in {steps}"),
+    "unfinished": N_("unfinished after {steps}"),
+    "diverged": N_("diverged in {steps}"),
+}
+
+
+@dataclass(frozen=True)
+class Line:
+    """What stays the same from step to step."""
+
+    slot: int
+    name: str
+    visible: bool
+    status: str = ""  # empty where there is none to show
+    steps: str = ""
+    outcome: str = ""  # the status and the steps in words
+
+
+def _line(run: Run, name: str, trajectory: Trajectory | None, hide_answers: bool) -> Line:
+    if trajectory is None or hide_answers:
+        return Line(run.slot, name, run.visible)
+    count = format_count(trajectory.steps)
+    steps = ngettext("{count} step", "{count} steps", trajectory.steps).format(count=count)
+    if run.trace is not None or trajectory.verdict is None:
+        return Line(run.slot, name, run.visible, "", count, steps)
+    status = trajectory.verdict.status
+    return Line(run.slot, name, run.visible, status, count, _(_OUTCOMES[status]).format(steps=steps))
+
+
+class RunList(QListWidget):
+    """Where a name would not fit beside its outcome, every run gets two lines."""
+
+    def __init__(self, state: AppState, toggle: Callable[[int], None], delete: Callable[[int], None]) -> None:
+        super().__init__()
+        self._state, self._toggle, self._delete = state, toggle, delete
+        self._seen: tuple[Results, bool, bool] | None = None
+        self.lines: list[Line] = []
+        self.costs: dict[int, str] = {}
+        self.theme: Theme = state.view.value.theme
+        self.two_lines = False
+        self.cost_width = self.steps_width = 0
+        tip = _(
+            "Click a run to edit it, or its dot to hide it. Keys: ↑ and ↓, Enter hides, Delete removes."
+        )
+        describe(self, _("Runs"), tip)
+        self.setItemDelegate(_Painter(self))
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMouseTracking(True)
+        self.setUniformItemSizes(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.currentRowChanged.connect(self._on_current_row_changed)
+        state.playback.shown.connect(self._on_playback_shown)
+        self._on_playback_shown(state.playback.snapshot)
+
+    @property
+    def row_height(self) -> int:
+        return _LINE + _SECOND_LINE * self.two_lines
+
+    def fit_height(self) -> None:
+        """Grow with the runs as far as the window can spare, and scroll beyond that."""
+        spare = max((self.window().height() - 400) // 3, round(3.5 * _LINE))
+        self.setFixedHeight(min(len(self.lines) * self.row_height, spare))
+
+    def targets(self, row: int) -> dict[str, QRect]:
+        """The parts of a row that do something other than select it."""
+        box = self.visualItemRect(self.item(row))
+        if len(self.lines) == 1:
+            return {} if self.lines[0].visible else {"dot": QRect(box.left(), box.top(), _DOT, _LINE)}
+        last = QRect(box.right() - _BUTTON, box.top(), _BUTTON, _LINE)
+        return {
+            "dot": QRect(box.left(), box.top(), _DOT, _LINE),
+            "eye": last.translated(-_BUTTON, 0),
+            "delete": last,
+        }
+
+    def event(self, event: QEvent) -> bool:
+        return claims_key(event, *_DELETE_KEYS) or super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _DELETE_KEYS:
+            self._act(self._delete, self.currentRow())
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._act(self._toggle, self.currentRow())
+        else:
+            super().keyPressEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point = event.position().toPoint()
+        row = self.indexAt(point).row()
+        target = self._target_at(row, point) if event.button() == Qt.MouseButton.LeftButton else None
+        if target is not None:
+            self._act(self._delete if target == "delete" else self._toggle, row)
+        elif row >= 0:
+            self.setCurrentRow(row)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """Nothing: a hasty second click must not delete the run that has moved up."""
+
+    def _target_at(self, row: int, point: QPoint) -> str | None:
+        return (
+            next((name for name, box in self.targets(row).items() if box.contains(point)), None)
+            if row >= 0
+            else None
+        )
+
+    def _act(self, action: Callable[[int], None], row: int) -> None:
+        slot = self.lines[row].slot
+        if any(run.slot == slot for run in self._state.document.experiment.runs):  # the list may lag a frame
+            action(slot)
+
+    def _on_current_row_changed(self, row: int) -> None:
+        if 0 <= row < len(self.lines):
+            self._state.document.select(self.lines[row].slot)
+
+    def _on_playback_shown(self, snapshot: Snapshot) -> None:
+        seen = snapshot.results, snapshot.view.hide_answers, snapshot.in_gesture
+        if seen != self._seen:
+            self._seen = seen
+            self._show_lines(snapshot)
+        costs = {state.run.slot: "J " + _short(state.cost) for state in snapshot.runs}
+        if costs != self.costs or snapshot.view.theme is not self.theme:
+            self.costs, self.theme = costs, snapshot.view.theme
+            self.viewport().update()
+
+    def _show_lines(self, snapshot: Snapshot) -> None:
+        experiment, trajectories = snapshot.results.experiment, snapshot.results.trajectories
+        names = run_names(experiment, {slot: trajectory.alpha for slot, trajectory in trajectories.items()})
+        hide = snapshot.view.hide_answers
+        lines = [_line(run, names[run.slot], trajectories.get(run.slot), hide) for run in experiment.runs]
+        self.blockSignals(True)
+        while self.count() != len(lines):
+            self.addItem("") if self.count() < len(lines) else self.takeItem(self.count() - 1)
+        for row, line in enumerate(lines):
+            if row >= len(self.lines) or line != self.lines[row]:
+                told = "\n".join(filter(None, (line.name, line.outcome, "" if line.visible else _("hidden"))))
+                self.item(row).setText(told)
+                self.item(row).setToolTip(plain_tip(told + "\n\n" + self.accessibleDescription()))
+        resized, self.lines = len(lines) != len(self.lines), lines
+        self._measure(resized, snapshot.in_gesture or not snapshot.results.complete)
+        self.setCurrentRow([line.slot for line in lines].index(experiment.selected))
+        self.blockSignals(False)
+
+    def _measure(self, resized: bool, passing: bool) -> None:
+        small, bold = QFontMetrics(font(_SMALL)), QFontMetrics(font(bold=True))
+        self.cost_width = small.horizontalAdvance("J 8.88e−88") + 4
+        steps = max(small.horizontalAdvance(line.steps) for line in self.lines)
+        self.steps_width = steps and steps + _MARK + 6
+        if resized or not passing:  # nothing jumps during a drag
+            needed = max(bold.horizontalAdvance(line.name) for line in self.lines) + self.steps_width
+            two_lines = _DOT + needed + self.cost_width > (self.width() if self.isVisible() else 274) - 14
+            if resized or two_lines != self.two_lines:
+                self.two_lines = two_lines
+                self.fit_height()
+                self.doItemsLayout()
+
+
+def _short(cost: float) -> str:
+    if 1e-2 <= abs(cost) < 1e6 or not cost:
+        return format_number(cost)
+    mantissa, power = f"{cost:.2e}".split("e")
+    return f"{mantissa}e{int(power)}".replace("-", "−")
+
+
+class _Painter(QStyledItemDelegate):
+    def __init__(self, runs: RunList) -> None:
+        super().__init__(runs)
+        self._runs = runs
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        return QSize(0, self._runs.row_height)
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        runs, row, box, flags = self._runs, index.row(), option.rect, option.state
+        line, theme, several = runs.lines[row], runs.theme, len(runs.lines) > 1
+        selected = row == runs.currentRow()
+        hovered = several and bool(flags & QStyle.StateFlag.State_MouseOver)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        focused = selected and runs.hasFocus()
+        if (selected and several) or hovered or focused:
+            painter.setPen(
+                QPen(QColor(theme.text), 1, Qt.PenStyle.DashLine) if focused else Qt.PenStyle.NoPen
+            )
+            painter.setBrush(QColor(theme.accent_wash if selected else theme.raised))
+            painter.drawRoundedRect(box.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
+        colour = QColor(theme.runs[line.slot])
+        painter.setPen(QPen(colour, 1.5))
+        painter.setBrush(colour if line.visible else Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(QPointF(box.left() + _DOT / 2, box.top() + _LINE / 2), 4.5, 4.5)
+
+        top = QRect(box.left() + _DOT, box.top(), box.width() - _DOT - 4, _LINE)
+        figures = top.translated(0, _SECOND_LINE) if runs.two_lines else top
+        taken = 2 * _BUTTON * hovered if runs.two_lines else runs.cost_width + runs.steps_width
+        painter.setFont(font(bold=selected))
+        painter.setPen(QColor(theme.text if line.visible else theme.faint))
+        name = painter.fontMetrics().elidedText(line.name, Qt.TextElideMode.ElideRight, top.width() - taken)
+        painter.drawText(top, _LEFT, name)
+
+        painter.setFont(font(_SMALL))
+        painter.setPen(QColor(theme.muted if line.visible else theme.faint))
+        if runs.two_lines or not hovered:
+            painter.drawText(figures, _RIGHT, runs.costs.get(line.slot, ""))
+        left = figures.left() if runs.two_lines else figures.right() - taken + 4
+        if line.status:
+            tone = {"converged": theme.good, "unfinished": theme.warning, "diverged": theme.danger}[
+                line.status
+            ]
+            icon(line.status, tone).paint(painter, QRect(left, figures.top(), _MARK - 1, _LINE))
+        words = QRect(left + _MARK + 1, figures.top(), figures.width(), _LINE)
+        painter.drawText(words, _LEFT, line.outcome if runs.two_lines else line.steps)
+        if hovered:
+            targets = runs.targets(row)
+            for target, symbol in (("eye", "eye" if line.visible else "eye-off"), ("delete", "close")):
+                icon(symbol, theme.muted).paint(painter, targets[target].adjusted(4, 4, -4, -4))

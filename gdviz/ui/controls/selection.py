@@ -1,0 +1,88 @@
+"""The selected run, as its controls see it."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from gdviz.arrays import Floats
+from gdviz.descent.objective import Objective
+from gdviz.descent.settings import Settings
+from gdviz.descent.starts import start_of
+from gdviz.experiment.model import Regression
+from gdviz.experiment.prepared import Prepared
+from gdviz.findings import Refusal
+from gdviz.ui.state.app_state import AppState
+
+
+class Selection(QObject):
+    """Says when something that a control shows has changed, which the playhead alone never does."""
+
+    changed = Signal()
+
+    def __init__(self, state: AppState, parent: QObject) -> None:
+        super().__init__(parent)
+        self._state = state
+        self._seen: object = None
+        state.document.changed.connect(self._look)
+        state.playback.shown.connect(self._look)
+
+    @property
+    def settings(self) -> Settings:
+        return self._state.document.experiment.run().settings
+
+    @property
+    def has_data(self) -> bool:
+        return isinstance(self._state.document.experiment.problem, Regression)
+
+    @property
+    def prepared(self) -> Prepared | None:
+        return self._state.playback.snapshot.prepared
+
+    @property
+    def objective(self) -> Objective | None:
+        return self.prepared.objective(self.settings) if self.prepared else None
+
+    @property
+    def alpha(self) -> float | None:
+        """The α in use; an automatic one is known once the worker has answered."""
+        trajectories = self._state.playback.snapshot.results.trajectories
+        trajectory = trajectories.get(self._state.document.experiment.selected)
+        return self.settings.alpha or (trajectory.alpha if trajectory else None)
+
+    def start(self, scaled: bool = False) -> Floats | None:
+        """In the user's units or the descent's coordinates; None where it does not suit the problem."""
+        return self._start(self.settings, scaled)
+
+    def change(self, **changes: Any) -> None:
+        self._state.document.change_settings(**changes)
+
+    def rescale(self, **changes: Any) -> None:
+        """Change the scaling, and keep the line that the run starts from."""
+        line, moved = self.start(), self._start(replace(self.settings, **changes), scaled=False)
+        if line is not None and not np.array_equal(line, moved):
+            changes |= {"start": tuple(line.tolist()), "start_is_scaled": False}
+        self.change(**changes)
+
+    def _start(self, settings: Settings, scaled: bool) -> Any:
+        if self.prepared is None:
+            return None
+        objective = self.prepared.objective(settings)
+        try:
+            start = start_of(objective, settings)
+        except Refusal:
+            return None
+        if settings.start is not None and settings.start_is_scaled == scaled:
+            return np.array(settings.start)  # exactly as it was typed
+        with np.errstate(over="ignore", invalid="ignore"):
+            start = start if scaled else objective.to_user(start)
+        return start if np.isfinite(start).all() else None
+
+    def _look(self) -> None:
+        view, document = self._state.view.value, self._state.document
+        looks = view.theme.name, view.notation, view.scaled_start, view.presenting
+        seen = self.settings, self.has_data, self.prepared, self.alpha, document.in_gesture, looks
+        if seen != self._seen:
+            self._seen = seen
+            self.changed.emit()

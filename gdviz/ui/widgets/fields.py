@@ -1,0 +1,200 @@
+"""Fields that report what the user enters, and show only what they are told."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, Signal
+from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit, QWidget
+
+from gdviz.findings import Refusal
+from gdviz.text.messages import sentence
+from gdviz.text.typed import NotANumber, read_number, spell_number
+from gdviz.ui.widgets.basic import Card, claims_key, describe, label, plain_tip, restyle
+
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_COMPLAINT_MS = 6000
+_FIELD_PADDING = 17
+
+
+def rest_focus(widget: QWidget) -> None:
+    """Hand the focus to the card that holds `widget`, so that Space plays again."""
+    holder = widget
+    while not isinstance(holder, Card) and (parent := holder.parentWidget()) is not None:
+        holder = parent
+    widget.clearFocus()
+    holder.setFocus()
+
+
+class NumberField(QLineEdit):
+    """Enter or leaving commits, and Esc takes it back. Text that cannot be used stays, with the reason."""
+
+    def __init__(
+        self,
+        name: str,
+        tip: str,
+        entered: Callable[[Any], None],
+        whole: bool = False,
+        when_empty: str | None = None,
+    ) -> None:
+        """`entered` may raise a Refusal. With `when_empty`, the placeholder, an empty field enters None."""
+        super().__init__()
+        describe(self, name, tip)
+        self.setPlaceholderText(when_empty or "")
+        self.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled, False)
+        self._entered, self._whole, self._optional = entered, whole, when_empty is not None
+        self._value: float | None = None
+        self._digits = 15
+        self.complaint: QLabel | None = None
+        self._expiry = QTimer(self, singleShot=True, interval=_COMPLAINT_MS)
+        self._expiry.timeout.connect(self._hush)
+        self.textEdited.connect(self._withdraw)
+
+    def show_value(self, value: float | None, digits: int = 15) -> None:
+        """Show at most `digits`, and fewer where they do not fit. What is being typed is left alone."""
+        if (value, digits) != (self._value, self._digits):
+            self._value, self._digits = value, digits
+            if not (self.hasFocus() and self.isModified()):
+                self._spell()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and self.isModified():
+            return claims_key(event, Qt.Key.Key_Escape) or super().event(event)
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _ENTER:
+            if self._commit():
+                rest_focus(self)
+        elif event.key() == Qt.Key.Key_Escape and self.isModified():
+            self._spell()
+            rest_focus(self)
+        else:
+            super().keyPressEvent(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if not self.isModified() and event.reason() != Qt.FocusReason.PopupFocusReason:
+            self._spell()
+        super().focusInEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if event.reason() not in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason):
+            self._commit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if not self.isModified() and not self.hasFocus():
+            self._spell()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._hush()
+
+    def _commit(self) -> bool:
+        try:
+            if self.isModified():
+                empty = self._optional and not self.text().strip()
+                self._entered(None if empty else read_number(self.text(), self._whole))
+        except NotANumber as error:
+            self._complain(str(error))
+        except Refusal as refusal:
+            self._complain(
+                sentence(Refusal(refusal.cause, **refusal.facts | {"name": self.accessibleName()}))
+            )
+        else:
+            self._spell()
+            return True
+        return False
+
+    def _spell(self) -> None:
+        text = ""
+        if self._value is not None:
+            text = spell_number(self._value, self._digits)
+            room, digits = self.width() - _FIELD_PADDING, min(self._digits, 9)
+            while not self.hasFocus() and digits > 1 and self.fontMetrics().horizontalAdvance(text) > room:
+                text = spell_number(self._value, digits)
+                if self.fontMetrics().horizontalAdvance(text) > room and digits < 5 and not self._whole:
+                    text = f"{self._value:.{digits - 1}e}".replace("e+0", "e").replace("e-0", "e-")
+                    text = text.replace("+", "").replace("-", "−")
+                digits -= 1
+        if text != self.text():
+            self.setText(text)
+            self.setCursorPosition(len(text) if self.hasFocus() else 0)
+        self.setModified(False)
+        self._withdraw()
+
+    def _complain(self, reason: str) -> None:
+        """The reason floats under the field, so that nothing shifts."""
+        self._hush()
+        restyle(self, "invalid", True)
+        if not self.isVisible():
+            return
+        window, note = self.window(), label(reason, wrap=True)
+        note.setParent(window)
+        note.setProperty("role", "complaint")
+        note.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        note.ensurePolished()
+        width = min(note.fontMetrics().horizontalAdvance(reason) + 30, 21 * self.font().pixelSize())
+        note.resize(width, note.heightForWidth(width))
+        corner = self.mapTo(window, QPoint(self.width(), self.height() + 3))
+        above = corner.y() - self.height() - note.height() - 6
+        note.move(
+            max(corner.x() - width, 12), corner.y() if corner.y() + note.height() < window.height() else above
+        )
+        note.show()
+        self.complaint = note
+        if not self.hasFocus():
+            self._expiry.start()
+
+    def _withdraw(self) -> None:
+        if self.property("invalid"):
+            restyle(self, "invalid", False)
+            self._hush()
+
+    def _hush(self) -> None:
+        self._expiry.stop()
+        if self.complaint is not None:
+            self.complaint.hide()
+            self.complaint.deleteLater()
+            self.complaint = None
+
+
+class Dropdown(QComboBox):
+    """A list of choices that the wheel scrolls past."""
+
+    chosen = Signal(object)
+
+    def __init__(self, name: str, tip: str, choices: Sequence[tuple[Any, str, str]]) -> None:
+        """Each choice is a value, its label and its tooltip."""
+        super().__init__()
+        describe(self, name, tip)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._values = [value for value, _text, _tip in choices]
+        for index, (_value, text, choice_tip) in enumerate(choices):
+            self.addItem(text)
+            self.setItemData(index, plain_tip(choice_tip), Qt.ItemDataRole.ToolTipRole)
+        self.activated.connect(self._on_activated)
+
+    def set_value(self, value: Any) -> None:
+        self.setCurrentIndex(self._values.index(value))
+
+    def event(self, event: QEvent) -> bool:
+        return claims_key(event, Qt.Key.Key_Space) or super().event(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def _on_activated(self, index: int) -> None:
+        self.chosen.emit(self._values[index])
+
+
+class Tick(QCheckBox):
+    """Like a Button, it takes the focus, and with it Space, only from Tab."""
+
+    def __init__(self, text: str, tip: str) -> None:
+        super().__init__(text)
+        describe(self, text, tip)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def event(self, event: QEvent) -> bool:
+        return claims_key(event, Qt.Key.Key_Space) or super().event(event)

@@ -1,0 +1,80 @@
+"""A card that floats beside another, inside the window: the plots stay live and the keys keep working."""
+
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QWidget
+
+from gdviz.text.language import _
+from gdviz.ui.widgets.basic import Button, Card, claims_key
+from gdviz.ui.widgets.fields import rest_focus
+
+_GAP = 8
+
+
+class Popover(Card):
+    """Opened by a checkable `opener`; closed by that, by Esc, or by a click beyond it and its `anchor`."""
+
+    def __init__(self, title: str, anchor: QWidget, opener: Button) -> None:
+        super().__init__(title)
+        self._anchor, self._opener = anchor, opener
+        self._by_keyboard = False
+        self.setParent(anchor.window())
+        self.hide()
+        self.close_button = Button(
+            _("Close"), _("Put these settings away (Esc)"), self.dismiss, "quiet", "close"
+        )
+        self.header.addStretch()
+        self.header.addWidget(self.close_button)
+        anchor.installEventFilter(self)
+        anchor.destroyed.connect(self.deleteLater)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._on_focus_changed)
+
+    def toggle(self, first: QWidget) -> None:
+        """Open with the focus on `first`, or close."""
+        if self.isVisible():
+            self.dismiss()
+            return
+        self._by_keyboard = self._opener.hasFocus()
+        self._opener.setChecked(True)
+        self.show()
+        self.place()
+        first.setFocus(Qt.FocusReason.TabFocusReason)
+
+    def dismiss(self) -> None:
+        if self.isAncestorOf(QApplication.focusWidget()):
+            self._opener.setFocus() if self._by_keyboard else rest_focus(self._anchor)
+        self._opener.setChecked(False)
+        self.hide()
+
+    def place(self) -> None:
+        """Beside the anchor, level with the opener as far as the window allows."""
+        window = self._anchor.window()
+        self.body.activate()
+        self.resize(self.sizeHint().boundedTo(window.size() * 0.96))
+        left = self._anchor.mapTo(window, QPoint(self._anchor.width() + _GAP, 0)).x()
+        bottom = self._anchor.mapTo(window, QPoint(0, self._anchor.height())).y()
+        self.move(max(min(left, window.width() - self.width()), 0), max(bottom - self.height(), _GAP))
+        self.raise_()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest and self.isVisible():
+            self.place()
+        return claims_key(event, Qt.Key.Key_Escape) or super().event(event)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Move, QEvent.Type.Resize) and self.isVisible():
+            self.place()
+        elif event.type() == QEvent.Type.Hide and self.isVisible():
+            self.dismiss()
+        return False
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.dismiss() if event.key() == Qt.Key.Key_Escape else super().keyPressEvent(event)
+
+    def _on_focus_changed(self, _old: QWidget | None, new: QWidget | None) -> None:
+        if self.isVisible() and new is not None and new.window() is self.window():
+            beyond = not self.isAncestorOf(new) and not self._anchor.isAncestorOf(new)
+            if beyond:
+                self.dismiss()
