@@ -32,14 +32,16 @@ Entries = Sequence[Command | Submenu | None]  # None is a separator
 
 def switch(view: ViewStore, field: str, text: str, keys: tuple[str, ...] = (), **more: Any) -> Command:
     """A command that flips one of the view's switches."""
-    checked = lambda: getattr(view.value, field)  # noqa: E731
+    
+    def checked() -> bool:
+        return getattr(view.value, field)
+
     return Command(text, lambda: view.set(**{field: not checked()}), keys, checked=checked, **more)
 
 
 def choice(view: ViewStore, field: str, value: object, text: str, **more: Any) -> Command:
     """A command that picks one value of a field of the view."""
-    checked = lambda: getattr(view.value, field) == value  # noqa: E731
-    return Command(text, lambda: view.set(**{field: value}), checked=checked, **more)
+    return Command(text, lambda: view.set(**{field: value}), checked=lambda: getattr(view.value, field) == value, **more)
 
 
 class Menu(QMenu):

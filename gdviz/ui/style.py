@@ -13,7 +13,6 @@ from gdviz.bundled import resource
 from gdviz.ui.theme import Theme
 
 FONT_SIZE = 13
-PRESENTING_ZOOM = 1.55
 # Each system's own sans-serif with Greek and subscripts, then its Simplified Chinese one.
 _FAMILIES = [
     *("Segoe UI", "Helvetica Neue", "Noto Sans", "Noto Sans CJK SC", "Liberation Sans", "DejaVu Sans"),

@@ -1,9 +1,15 @@
 """What the four panel cards share."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
 from gdviz.text.language import _
+from gdviz.ui.panels.canvas import Canvas, Work
 from gdviz.ui.state.app_state import AppState
 from gdviz.ui.state.snapshot import Snapshot
 from gdviz.ui.state.view import PanelName, View
@@ -26,14 +32,37 @@ class PanelCard(Card):
         for item in (*items, self.enlarge_button):
             self.header.addStretch() if item is None else self.header.addWidget(item)
 
+    def adopt(self, canvas: Canvas, name: str, help_text: str) -> None:
+        """Make the canvas's drags single undo steps, and its errands background jobs."""
+        canvas.setAccessibleName(name)
+        canvas.setAccessibleDescription(help_text)
+        canvas.grabbed.connect(self.state.document.begin_gesture)
+        canvas.released.connect(self.state.document.end_gesture)
+        canvas.run_errand = partial(self._run_errand, canvas)
+
     def show_snapshot(self, snapshot: Snapshot) -> None:
         raise NotImplementedError
 
+    def shows_current_problem(self) -> bool:
+        """False for the moment after a change, when a gesture would act on an old picture."""
+        return (
+            self.state.playback.snapshot.results.experiment.problem == self.state.document.experiment.problem
+        )
+
+    def is_enlarged(self) -> bool:
+        return self.state.view.value.enlarged == self.name
+
     def toggle_enlarged(self) -> None:
-        self.state.view.set(enlarged=None if self.state.view.value.enlarged == self.name else self.name)
+        self.state.view.set(enlarged=None if self.is_enlarged() else self.name)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._on_playback_shown(self.state.playback.snapshot)
+
+    def _run_errand(self, canvas: Canvas, work: Work, done: Callable[[Any], None]) -> None:
+        # The canvas may have been rebuilt by the time the job ends.
+        self.state.jobs.submit(
+            type(canvas).__name__, work, lambda result: done(result) if isValid(canvas) else None
+        )
 
     def _on_playback_shown(self, snapshot: Snapshot) -> None:
         if self._view is None or snapshot.view.enlarged != self._view.enlarged:

@@ -71,7 +71,9 @@ class NoticeBar(QFrame):
             self.buttons.append(Button(_("Cancel"), _("Stop, and leave everything as it was"), cancel))
         else:
             dismiss = self._state.notices.dismiss
-            self.buttons.append(Button(_("Dismiss"), _("Close this message (Esc)"), dismiss, "quiet", "close"))
+            self.buttons.append(
+                Button(_("Dismiss"), _("Close this message (Esc)"), dismiss, "quiet", "close")
+            )
         for button in self.buttons:
             self._row.addWidget(button)
             button.show()

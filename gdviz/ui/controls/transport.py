@@ -26,7 +26,9 @@ class Transport(Card):
         playback = self._playback = state.playback
         self._by_epoch: bool | None = None
         self._counter_room: tuple[str, int] | None = None
-        self.reset_button = Button(_("Reset"), _("Go back to the start (Home)"), playback.reset, symbol="reset")
+        self.reset_button = Button(
+            _("Reset"), _("Go back to the start (Home)"), playback.reset, symbol="reset"
+        )
         self.back_button = Button(_("Back"), _("Take back one update (←)"), playback.back, symbol="back")
         self.play_button = Button(_("Play"), _("Play or pause (Space)"), playback.toggle, "primary", "play")
         self.step_button = Button(_("Step"), _("Make one update (→)"), playback.step, symbol="step")
@@ -35,7 +37,9 @@ class Transport(Card):
         describe(self.timeline, _("Timeline"), _("Drag to any step of the descent"))
         self.counter = LiveLabel()
         self.speed_box = QComboBox()
-        describe(self.speed_box, _("Speed"), _("Automatic speed starts slowly, then speeds up as the steps shrink"))
+        describe(
+            self.speed_box, _("Speed"), _("Automatic speed starts slowly, then speeds up as the steps shrink")
+        )
         self.speed_box.addItems([""] * len(SPEEDS))
         self.speed_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
 
@@ -84,7 +88,9 @@ class Transport(Card):
         else:
             template = _("step {now} of {last}")
             now, last = format_count(int(snapshot.position + 1e-7)), format_count(int(length))
-        self.counter.set_text(template.format(now=now, last=last if snapshot.results.complete else last + "…"))
+        self.counter.set_text(
+            template.format(now=now, last=last if snapshot.results.complete else last + "…")
+        )
         room = template, self.font().pixelSize()
         if room != self._counter_room:
             self._counter_room = room

@@ -11,11 +11,15 @@ from gdviz.ui.state.playback import Playback
 from gdviz.ui.state.view import ViewStore
 
 
+def open_preferences(parent: QObject | None = None) -> QSettings:
+    return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "gdviz", "gdviz", parent)
+
+
 class AppState(QObject):
     def __init__(self, experiment: Experiment, parent: QObject | None = None) -> None:
         super().__init__(parent)
         courtesy = Courtesy(self)
-        self.preferences = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "gdviz", "gdviz", self)
+        self.preferences = open_preferences(self)
         self.document = Document(experiment, self)
         self.view = ViewStore(self)
         self.notices = Notices(self)

@@ -21,7 +21,7 @@ class Courtesy(QObject):
         dispatcher.aboutToBlock.connect(self._on_loop_resting)
 
     def claim(self) -> None:
-        """Called on the window's thread when it has a frame to draw. The claim ends when its event loop rests."""
+        """The window has a frame to draw. The claim ends when its event loop next rests."""
         self._window_idle.clear()
 
     def give_way(self) -> None:

@@ -13,7 +13,7 @@ UNDO_BYTES = 400 * 2**20
 
 @dataclass
 class Origin:
-    """Shared by all the versions of one piece of work, so that undoing an Open also undoes where Save goes."""
+    """Shared by the versions of one piece of work, so that undoing an Open also undoes where Save goes."""
 
     path: Path | None = None  # the .gdviz file or the source table
     stored: Experiment | None = None  # as opened or last saved; None if it exists nowhere else

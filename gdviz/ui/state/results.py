@@ -1,4 +1,4 @@
-"""An experiment's trajectories, computed a slice at a time. The worker and headless export both drive this."""
+"""An experiment's trajectories, computed a slice at a time. The worker and export both drive this."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field

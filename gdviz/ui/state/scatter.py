@@ -1,4 +1,4 @@
-"""What the Fit panel needs of the rows, gathered off the window's thread so that drawing never reads them all."""
+"""What Fit needs of the rows, gathered off the window's thread so that drawing never reads them all."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,6 +7,8 @@ import numpy as np
 
 from gdviz.arrays import Floats, Indices
 from gdviz.descent.dataset import Dataset
+from gdviz.experiment.model import Regression
+from gdviz.experiment.prepared import Prepared
 
 SINGLY_DRAWN = 3000  # more rows than this become a density image
 _SAMPLED = 600
@@ -24,6 +26,7 @@ class Scatter:
 
 @dataclass(frozen=True, eq=False)
 class Density:
+    columns: tuple[int | None, ...]  # the table's, for x and y
     counts: Indices  # (y bins, x bins)
     x_range: tuple[float, float]
     y_range: tuple[float, float]
@@ -40,15 +43,19 @@ def survey(data: Dataset, pause: Callable[[], None]) -> Scatter:
     return Scatter(rows, True, data.x[rows], data.y[rows])
 
 
-def density(data: Dataset, scatter: Scatter, feature: int, pause: Callable[[], None]) -> Density:
+def density(prepared: Prepared, scatter: Scatter, feature: int, pause: Callable[[], None]) -> Density:
+    data, problem = prepared.data, prepared.problem
+    assert data is not None and isinstance(problem, Regression)
     x_range, y_range = _extent(scatter.x[:, feature]), _extent(scatter.y)
     counts = np.zeros(_BINS[0] * _BINS[1], dtype=np.intp)
     for first in range(0, data.rows, _SLICE_CELLS):
         pause()
         part = slice(first, first + _SLICE_CELLS)
-        cells = _bins(data.y[part], y_range, _BINS[0]) * _BINS[1] + _bins(data.x[part, feature], x_range, _BINS[1])
+        cells = _bins(data.y[part], y_range, _BINS[0]) * _BINS[1] + _bins(
+            data.x[part, feature], x_range, _BINS[1]
+        )
         counts += np.bincount(cells, minlength=counts.size)
-    return Density(counts.reshape(_BINS), x_range, y_range)
+    return Density((problem.features[feature], problem.target), counts.reshape(_BINS), x_range, y_range)
 
 
 def _extent(values: Floats) -> tuple[float, float]:

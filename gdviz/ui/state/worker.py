@@ -52,7 +52,11 @@ class Worker(QThread):
                     computation.adopt(request)
                 else:
                     computation.advance()
-                if request is not None or not computation.busy or perf_counter() - reported > _REPORT_INTERVAL:
+                if (
+                    request is not None
+                    or not computation.busy
+                    or perf_counter() - reported > _REPORT_INTERVAL
+                ):
                     self._report(computation.results())
                     reported = perf_counter()
                 if computation.busy and self._request is None:

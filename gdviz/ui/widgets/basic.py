@@ -107,7 +107,12 @@ class Button(QPushButton):
     """A click leaves the focus where it was, so that Space still plays; reached by Tab, Space presses it."""
 
     def __init__(
-        self, text: str, tip: str, pressed: Callable[[], object] | None = None, role: Role = "", symbol: str = ""
+        self,
+        text: str,
+        tip: str,
+        pressed: Callable[[], object] | None = None,
+        role: Role = "",
+        symbol: str = "",
     ) -> None:
         """A quiet button with a `symbol` shows that icon alone, and `text` is its accessible name."""
         super().__init__("" if symbol and role == "quiet" else text.replace("&", "&&"))

@@ -1,0 +1,78 @@
+"""Keeps the window dressed in the chosen theme, and remembers the layout between launches."""
+
+from PySide6.QtCore import QByteArray, QObject, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QSplitter
+
+from gdviz.ui.state.app_state import AppState
+from gdviz.ui.style import dress_application, style_sheet
+from gdviz.ui.theme import DARK, LIGHT, THEMES
+
+_FIRST_SIZE = 1440, 860
+_REMEMBERED_VIEW = {"surface": ("contour", "3d", "both"), "notation": ("theta", "bw")}
+
+
+class Appearance(QObject):
+    def __init__(self, state: AppState, window: QMainWindow) -> None:
+        super().__init__(window)
+        self._state, self._window = state, window
+        self._worn: tuple[str, bool] | None = None
+        self.theme_choice = self._recall("theme", (*THEMES, "system")) or "system"
+        recalled = {field: self._recall(field, values) for field, values in _REMEMBERED_VIEW.items()}
+        state.view.set(**{field: value for field, value in recalled.items() if value})
+        self._on_system_scheme_changed()
+        self._on_view_changed()
+        state.view.changed.connect(self._on_view_changed)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._on_system_scheme_changed)
+
+    def choose_theme(self, name: str) -> None:
+        self.theme_choice = name
+        self._state.preferences.setValue("theme", name)
+        self._on_system_scheme_changed()
+
+    def restore_window(self) -> None:
+        if not self._window.restoreGeometry(self._bytes("geometry")):
+            room = self._window.screen().availableGeometry()
+            self._window.resize(min(_FIRST_SIZE[0], room.width()), min(_FIRST_SIZE[1], room.height()))
+            if room.width() <= _FIRST_SIZE[0] or room.height() <= _FIRST_SIZE[1] + 30:
+                self._window.setWindowState(Qt.WindowState.WindowMaximized)
+        self._window.setWindowState(self._window.windowState() & ~Qt.WindowState.WindowFullScreen)
+
+    def restore_splitters(self, splitters: dict[str, QSplitter]) -> None:
+        for name, splitter in splitters.items():
+            splitter.restoreState(self._bytes(f"splitter/{name}"))
+
+    def remember(self, splitters: dict[str, QSplitter]) -> None:
+        preferences = self._state.preferences
+        preferences.setValue("geometry", self._window.saveGeometry())
+        for name, splitter in splitters.items():
+            preferences.setValue(f"splitter/{name}", splitter.saveState())
+        for field in _REMEMBERED_VIEW:
+            preferences.setValue(field, getattr(self._state.view.value, field))
+
+    def _recall(self, key: str, allowed: tuple[str, ...]) -> str | None:
+        value = str(self._state.preferences.value(key))
+        return value if value in allowed else None
+
+    def _bytes(self, key: str) -> QByteArray:
+        value = self._state.preferences.value(key)
+        return value if isinstance(value, QByteArray) else QByteArray()
+
+    def _on_system_scheme_changed(self) -> None:
+        dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        theme = THEMES.get(self.theme_choice, DARK if dark else LIGHT)
+        dress_application(theme)
+        self._state.view.set(theme=theme)
+
+    def _on_view_changed(self) -> None:
+        view, window = self._state.view.value, self._window
+        if (view.theme.name, view.presenting) == self._worn:
+            return
+        if self._worn is not None and view.presenting != self._worn[1]:
+            full_screen = Qt.WindowState.WindowFullScreen
+            window.menuBar().setVisible(not view.presenting)
+            window.setWindowState(
+                window.windowState() | full_screen if view.presenting else window.windowState() & ~full_screen
+            )
+        self._worn = view.theme.name, view.presenting
+        window.setStyleSheet(style_sheet(view.theme, view.zoom))

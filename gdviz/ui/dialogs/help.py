@@ -1,0 +1,75 @@
+"""The list of keys and gestures, and the About box."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QDialog, QFormLayout, QGridLayout, QVBoxLayout, QWidget
+
+from gdviz.text.language import _
+from gdviz.ui.commands import Command, Entries, Submenu
+from gdviz.ui.widgets.basic import Button, Card, label, row
+
+
+def show_keys(window: QWidget, menus: Entries) -> None:
+    keys = list(_keys(menus))
+    half = (len(keys) + 1) // 2
+    gestures = [
+        (_("Contour"), _("Drag a ring, or click, to set the start. Double-click to add a run.")),
+        ("", _("Drag the map to pan, and scroll to zoom.")),
+        (_("3D"), _("Drag to turn, scroll to zoom, double-click to reset.")),
+        (_("Fit"), _("Drag the line or a point. Double-click to add a point.")),
+        (_("Cost"), _("Click or drag to go to any step.")),
+        (
+            "Tab",
+            _("In a plot, arrow keys move the start or turn the surface, Shift+arrows pan, + and − zoom."),
+        ),
+    ]
+    grid = QGridLayout()
+    grid.addWidget(_listing(keys[:half]), 0, 0)
+    grid.addWidget(_listing(keys[half:]), 0, 1)
+    grid.addWidget(_listing(gestures), 1, 0, 1, 2)
+    _open(window, _("Keys and gestures"), grid)
+
+
+def show_about(window: QWidget) -> None:
+    from importlib.metadata import PackageNotFoundError, version
+
+    card = Card("gdviz")
+    try:
+        card.title.setText(f"gdviz {version('gdviz')}")
+    except PackageNotFoundError:
+        pass  # a bare checkout
+    card.body.addWidget(label(_("Watch gradient descent fit a linear regression, on your own data.")))
+    card.body.addWidget(label(_("Free software under the MIT licence. It never uses the network."), "muted"))
+    card.body.addWidget(label(_("The Chinese translation is model-made."), "muted"))
+    grid = QGridLayout()
+    grid.addWidget(card)
+    _open(window, _("About gdviz"), grid)
+
+
+def _keys(entries: Entries, prefix: str = "") -> Iterator[tuple[str, str]]:
+    for entry in entries:
+        if isinstance(entry, Submenu) and not callable(entry.entries):
+            yield from _keys(entry.entries, "" if "&" in entry.text else entry.text + ": ")
+        elif isinstance(entry, Command) and entry.keys:
+            key = QKeySequence(entry.keys[0]).toString(QKeySequence.SequenceFormat.NativeText)
+            yield {"Right": "→", "Left": "←"}.get(key, key), prefix + entry.text.replace("&", "").rstrip("…")
+
+
+def _listing(lines: list[tuple[str, str]]) -> Card:
+    card, form = Card(), QFormLayout(horizontalSpacing=16, verticalSpacing=3)
+    for key, meaning in lines:
+        form.addRow(label(key, "muted"), label(meaning))
+    card.body.addLayout(form)
+    return card
+
+
+def _open(window: QWidget, title: str, content: QGridLayout) -> None:
+    dialog = QDialog(window)
+    dialog.setWindowTitle(title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    layout = QVBoxLayout(dialog)
+    layout.addLayout(content)
+    layout.addLayout(row(None, Button(_("Close"), "", dialog.close)))
+    dialog.show()

@@ -1,0 +1,106 @@
+"""The menu bar's commands."""
+
+from typing import TYPE_CHECKING
+
+from gdviz.text.language import LANGUAGES, _, current_language
+from gdviz.ui.commands import Command, Submenu, choice, switch
+from gdviz.ui.controls.runs_card import run_entries
+from gdviz.ui.dialogs.help import show_about, show_keys
+
+if TYPE_CHECKING:
+    from gdviz.ui.window import MainWindow
+
+
+def menu_bar(window: "MainWindow") -> list[Submenu]:
+    return [_file(window), _edit(window), _view(window), _run(window), _help(window)]
+
+
+def _file(window: "MainWindow") -> Submenu:
+    return Submenu(
+        _("&File"), [*window.files.file_entries(), None, Command(_("Quit"), window.close, ("Ctrl+Q",))]
+    )
+
+
+def _edit(window: "MainWindow") -> Submenu:
+    document = window.state.document
+    return Submenu(
+        _("&Edit"),
+        [
+            Command(_("Undo"), document.undo, ("Ctrl+Z",), lambda: document.can_undo),
+            Command(_("Redo"), document.redo, ("Ctrl+Y", "Ctrl+Shift+Z"), lambda: document.can_redo),
+            None,
+            *window.workspace.data.edit_entries(),
+        ],
+    )
+
+
+def _view(window: "MainWindow") -> Submenu:
+    view, space, look = window.state.view, window.workspace, window.appearance
+    themes = {"system": _("Follow the system"), "light": _("Light"), "dark": _("Dark")}
+    cards = {
+        space.surface: _("Cost surface"),
+        space.fit: _("Fit"),
+        space.cost: _("Cost"),
+        space.step: _("Step"),
+    }
+
+    def theme(name: str) -> Command:
+        return Command(
+            themes[name], lambda: look.choose_theme(name), checked=lambda: look.theme_choice == name
+        )
+
+    def language(code: str) -> Command:
+        return Command(
+            LANGUAGES[code], lambda: window.choose_language(code), checked=lambda: current_language() == code
+        )
+
+    enlarge = [
+        Command(name, card.toggle_enlarged, (f"Ctrl+{number}",), checked=card.is_enlarged)
+        for number, (card, name) in enumerate(cards.items(), 1)
+    ]
+    hiding = _("Hide the path ahead, the minimum, the best fit and the verdict")
+    return Submenu(
+        _("&View"),
+        [
+            switch(view, "presenting", _("Present"), ("F11",)),
+            Submenu(_("Enlarge"), enlarge),
+            Command(_("Back to the usual view"), window.escape, ("Esc",)),
+            Command(_("Reframe"), space.surface.plots.reframe, ("F",)),
+            None,
+            switch(view, "hide_answers", _("Hide the answers"), ("H",), tip=hiding),
+            Submenu(_("Overlays"), space.surface.overlay_entries()),
+            Submenu(_("Errors"), space.fit.error_entries()),
+            switch(view, "rate_chart", _("Learning-rate chart")),
+            *space.cost.unit_entries(),
+            Submenu(
+                _("Notation"),
+                [choice(view, "notation", "theta", "θ₀, θ₁"), choice(view, "notation", "bw", "b, w")],
+            ),
+            None,
+            Submenu(_("Theme"), list(map(theme, themes))),
+            Submenu("Language / 语言", list(map(language, LANGUAGES))),
+        ],
+    )
+
+
+def _run(window: "MainWindow") -> Submenu:
+    playback = window.state.playback
+    return Submenu(
+        _("&Run"),
+        [
+            Command(_("Play or pause"), playback.toggle, ("Space",)),
+            Command(_("Step"), playback.step, ("Right",)),
+            Command(_("Back"), playback.back, ("Left",)),
+            Command(_("Reset"), playback.reset, ("Home",)),
+            Command(_("To end"), playback.to_end, ("End",)),
+            None,
+            *run_entries(window.state),
+            None,
+            *window.workspace.data.result_entries(),
+        ],
+    )
+
+
+def _help(window: "MainWindow") -> Submenu:
+    keys = Command(_("Keys and gestures"), lambda: show_keys(window, menu_bar(window)), ("F1",))
+    return Submenu(_("&Help"), [keys, Command(_("About gdviz"), lambda: show_about(window))])

@@ -1,0 +1,257 @@
+"""A pyqtgraph view whose scene is a few layers, each repainted only when what it shows has changed."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from pyqtgraph import GraphicsView
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QGraphicsItem, QSizePolicy
+
+from gdviz.arrays import Floats
+from gdviz.ui.panels.ink import Ink
+from gdviz.ui.state.snapshot import Snapshot
+from gdviz.ui.theme import tint
+from gdviz.ui.widgets.basic import claims_key
+
+Drag = Callable[[Floats], None]
+Work = Callable[[Callable[..., None]], Any]
+REACH = 12.0  # pixels within which the pointer takes hold of something
+_CLICK_SLACK = 4.0
+_ARROWS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, 1),
+    Qt.Key.Key_Down: (0, -1),
+}
+_ZOOM_KEYS = {Qt.Key.Key_Plus: 1, Qt.Key.Key_Equal: 1, Qt.Key.Key_Minus: -1}
+
+
+def _at_once(work: Work, done: Callable[[Any], None]) -> None:
+    done(work(lambda *_: None))
+
+
+class Layer(QGraphicsItem):
+    def __init__(self, canvas: "Canvas", paint: Callable[[Ink], None], cached: bool) -> None:
+        super().__init__()
+        self._canvas, self.draw = canvas, paint
+        self._key: object = None
+        self.bounds = QRectF()
+        if cached:
+            self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+
+    def depends_on(self, *key: object) -> bool:
+        """Repaint if `key` differs from the last one, and say whether it did."""
+        key = (*key, self._canvas.extent, self._canvas.zoom, self._canvas.snapshot.view.theme.name)
+        if key == self._key:
+            return False
+        self._key = key
+        self.update()
+        return True
+
+    def forget(self) -> None:
+        self._key = None
+
+    def boundingRect(self) -> QRectF:
+        return self.bounds
+
+    def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
+        self._canvas.paint_layer(self, painter)
+
+
+class Canvas(GraphicsView):
+    """Subclasses lay themselves out in `arrange`, and paint in pixels that presenting magnifies."""
+
+    grabbed = Signal()  # a drag that changes the experiment begins
+    released = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(background=None)
+        self.snapshot: Snapshot
+        self.zoom = 1.0
+        self.extent = (0.0, 0.0)
+        self.message = ""  # stands in place of the picture
+        self.pointer: Floats | None = None
+        # Slow extras go through this. The window's cards replace it with a background job.
+        self.run_errand: Callable[[Work, Callable[[Any], None]], None] = _at_once
+        self._layers: list[Layer] = []
+        self._wanted: tuple[Any, ...] = ()
+        self._drag: Drag | None = None
+        self._pressed_at: Floats | None = None
+        self._editing = self._has_moved = False
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.viewport().setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.viewport().setAutoFillBackground(False)
+        self.setAcceptDrops(False)  # a dropped file is the window's
+        self.viewport().setAcceptDrops(False)
+
+    def add_layer(self, paint: Callable[[Ink], None], cached: bool = True) -> Layer:
+        self._layers.append(Layer(self, paint, cached))
+        self.scene().addItem(self._layers[-1])
+        return self._layers[-1]
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.refresh()
+
+    def refresh(self) -> None:
+        if not hasattr(self, "snapshot"):
+            return
+        self.zoom = self.snapshot.view.zoom
+        self.extent = self.width() / self.zoom, self.height() / self.zoom
+        bounds = QRectF(self.rect())
+        for layer in self._layers:
+            if layer.bounds != bounds:
+                layer.prepareGeometryChange()
+                layer.bounds = bounds
+        message = self.arrange()
+        if message is not None or self.message:
+            for layer in self._layers:
+                layer.forget()
+                layer.update()
+        self.message = "" if message is None else message or " "
+
+    def draw(self, painter: QPainter) -> None:
+        """Paint the whole picture afresh, for export."""
+        for layer in self._layers:
+            painter.save()
+            self.paint_layer(layer, painter)
+            painter.restore()
+
+    def paint_layer(self, layer: Layer, painter: QPainter) -> None:
+        if not hasattr(self, "snapshot"):
+            return
+        theme = self.snapshot.view.theme
+        if layer is self._layers[0]:
+            painter.fillRect(layer.bounds, theme.card)
+        painter.scale(self.zoom, self.zoom)
+        ink, whole = Ink(painter, theme), QRectF(0, 0, *self.extent)
+        if not self.message:
+            layer.draw(ink)
+        elif layer is self._layers[0]:
+            ink.paragraph(whole.adjusted(24, 0, -24, 0), self.message)
+        if layer is self._layers[-1] and self.hasFocus():
+            ink.box(whole.adjusted(0.5, 0.5, -0.5, -0.5), tint(theme.card, 0), theme.accent, 4)
+
+    def to_widget(self, pixels: Floats) -> QPointF:
+        return QPointF(pixels[0] * self.zoom, pixels[1] * self.zoom)
+
+    def arrange(self) -> str | None:
+        """Bring the layers up to date with the snapshot, or return the text to show in their place."""
+        raise NotImplementedError
+
+    def take_hold(self, at: Floats, button: Qt.MouseButton) -> Drag | None:
+        """What a drag from here does. Call `begin_edit` first if it changes the experiment."""
+        return None
+
+    def fetch(self, wanted: tuple[Any, ...], work: Callable[..., Any], done: Callable[[Any], None]) -> None:
+        """Have `work(*wanted, pause)` run as an errand, unless that is what was last asked for."""
+        if wanted != self._wanted:
+            self._wanted = wanted
+            self.run_errand(partial(work, *wanted), done)
+
+    def begin_edit(self) -> None:
+        self._editing = True
+        self.grabbed.emit()
+
+    def cursor_at(self, at: Floats) -> Qt.CursorShape:
+        return Qt.CursorShape.ArrowCursor
+
+    def on_hover(self) -> None:
+        """`pointer` has changed."""
+
+    def on_click(self, at: Floats) -> None: ...
+
+    def on_double_click(self, at: Floats) -> None: ...
+
+    def on_zoom(self, factor: float, at: Floats | None) -> None: ...
+
+    def on_arrow(self, direction: Floats, shifted: bool) -> None: ...
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(150, 110)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        self.refresh()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if not self.message and self._pressed_at is None:
+            self._pressed_at, self._has_moved = self._position(event), False
+            self._drag = self.take_hold(self._pressed_at, event.button())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        at = self._position(event)
+        if self.message:
+            return
+        if self._pressed_at is None:
+            self.viewport().setCursor(self.cursor_at(at))
+            self._hover(at)
+            return
+        slack = 0.0 if self._editing else _CLICK_SLACK
+        self._has_moved = self._has_moved or math.dist(at, self._pressed_at) > slack
+        if self._has_moved and self._drag is not None:
+            self._hover(None)
+            self._drag(at)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pressed_at = self._pressed_at
+        self._let_go()
+        clicked = event.button() == Qt.MouseButton.LeftButton and not self._has_moved and not self.message
+        if clicked and pressed_at is not None:
+            self.on_click(pressed_at)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._let_go()
+        if event.button() == Qt.MouseButton.LeftButton and not self.message:
+            self.on_double_click(self._position(event))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if not self.message and self._pressed_at is None:
+            self.on_zoom(1.2 ** (event.angleDelta().y() / 120), self._position(event))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if key in _ARROWS and not self.message:
+            shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+            self.on_arrow(np.array(_ARROWS[key], dtype=float), shifted)
+        elif key in _ZOOM_KEYS and not self.message:
+            self.on_zoom(1.25 ** _ZOOM_KEYS[key], None)
+        else:
+            event.ignore()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Hide and hasattr(self, "_editing"):
+            self._let_go()
+        uses_arrows = type(self).on_arrow is not Canvas.on_arrow
+        return (uses_arrows and claims_key(event, *_ARROWS)) or super().event(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover(None)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._layers[-1].update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._layers[-1].update()
+
+    def _let_go(self) -> None:
+        self._pressed_at = self._drag = None
+        if self._editing:
+            self._editing = False
+            self.released.emit()
+
+    def _hover(self, at: Floats | None) -> None:
+        if at is not None or self.pointer is not None:
+            self.pointer = at
+            self.on_hover()
+
+    def _position(self, event: QMouseEvent | QWheelEvent) -> Floats:
+        return np.array([event.position().x(), event.position().y()]) / self.zoom

@@ -1,0 +1,184 @@
+"""The cost seen from above: a colour map, labelled contours, and the runs' paths."""
+
+import math
+from functools import lru_cache, partial
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+
+from gdviz.arrays import Floats, Indices, Mask
+from gdviz.descent.relief import Relief
+from gdviz.text.language import _
+from gdviz.ui.panels import overlays
+from gdviz.ui.panels.axes import X_TICK_ROOM, Y_TICK_ROOM, Axes, plot_area
+from gdviz.ui.panels.canvas import REACH, Drag
+from gdviz.ui.panels.contour_labels import ContourLabels, Obstacles
+from gdviz.ui.panels.geometry import clip_segments, inside
+from gdviz.ui.panels.ink import Ink, Pixels, colour_ramp, pack, text_box
+from gdviz.ui.panels.naming import axis_titles
+from gdviz.ui.panels.paths import Paths
+from gdviz.ui.panels.start_handles import StartCanvas
+from gdviz.ui.panels.ticks import linear_ticks
+from gdviz.ui.theme import Theme, tint
+
+_LEFT = 70.0  # fixed, so that equal axes stay equal while the labels change
+_LONGEST_LABEL = 7
+_MAP_SAMPLES = 30_000
+_FIRST_CHORD = ((0.2, 0.3), (0.75, 0.8))
+
+
+@lru_cache(maxsize=4)
+def _map_colours(theme: Theme) -> Pixels:
+    return np.append(pack(colour_ramp(theme)), np.uint32(0))  # the last is a hole
+
+
+@lru_cache(maxsize=1)
+def contour_segments(relief: Relief) -> tuple[Floats, Floats, Indices]:
+    """The contours within the frame: starts, ends, and each one's level."""
+    lines = [np.vstack([line, [np.nan, np.nan]]) for line in relief.contours] or [np.empty((0, 2))]
+    points = np.vstack(lines)
+    starts, ends, kept = clip_segments(points[:-1], points[1:])
+    return starts, ends, np.repeat(np.arange(len(lines)), list(map(len, lines)))[kept]
+
+
+class ContourPanel(StartCanvas):
+    chord_moved = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.relief: Relief
+        self._paths: Paths
+        self._labels: ContourLabels
+        self._map = self.add_layer(self._paint_map)
+        self._ahead = self.add_layer(self._paint_ahead)
+        self._live = self.add_layer(self._paint_live, cached=False)
+
+    def aspect(self, zoom: float) -> float:
+        width, height = plot_area((self.width() / zoom, self.height() / zoom), _LEFT)
+        return width / height
+
+    def arrange(self) -> str | None:
+        snapshot, view = self.snapshot, self.snapshot.view
+        self.plane, self.frame = self.relief.plane, self.relief.frame
+        self.ask_for_basins()
+        switches = view.notation, view.gradient_field, view.valley_axes, view.hide_answers
+        if self._map.depends_on(self.relief, self.basins, *switches):
+            self.axes = self._make_axes()
+            self._paths = Paths(
+                self.relief, self._lift, self.axes.unit_to_pixels, self.axes.rect.height() / 2.5
+            )
+            self._labels = ContourLabels(self.relief, self.axes, *contour_segments(self.relief))
+        if self._ahead.depends_on(self._paths, snapshot.paths_key, view.hint):
+            self._paths.keep_only(snapshot)
+        self._live.depends_on(
+            self._paths, snapshot.paths_key, snapshot.playhead, view.by_epoch, view.chord, view.chord_ends
+        )
+        return None
+
+    def chord_ends(self) -> Floats:
+        """In the unit square, so that they stay in sight whatever is framed."""
+        return np.array(self.snapshot.view.chord_ends or _FIRST_CHORD)
+
+    def take_hold(self, at: Floats, button: Qt.MouseButton) -> Drag | None:
+        end = self._chord_end_at(at)
+        return super().take_hold(at, button) if end is None else partial(self._move_chord, end)
+
+    def cursor_at(self, at: Floats) -> Qt.CursorShape:
+        return super().cursor_at(at) if self._chord_end_at(at) is None else Qt.CursorShape.OpenHandCursor
+
+    def on_click(self, at: Floats) -> None:
+        if self._chord_end_at(at) is None:
+            super().on_click(at)
+
+    def _chord_end_at(self, at: Floats) -> int | None:
+        ends = self.axes.unit_to_pixels(self.chord_ends()) if self.snapshot.view.chord else ()
+        return next((index for index, end in enumerate(ends) if math.dist(end, at) <= REACH), None)
+
+    def _move_chord(self, end: int, pointer: Floats) -> None:
+        ends = self.chord_ends()
+        ends[end] = np.clip(self.axes.pixels_to_unit(pointer), 0, 1)
+        self.chord_moved.emit(tuple(map(tuple, ends.tolist())))
+
+    def _make_axes(self) -> Axes:
+        width, height = plot_area(self.extent, _LEFT)
+        x_range, y_range = self.frame.window
+        remarks = [_("plane through the minimum")] * self.plane.is_slice + [_("axes stretched")] * (
+            not self.frame.equal
+        )
+        x_title, y_title = axis_titles(self.snapshot, self.plane)
+        return Axes(
+            self.extent,
+            _LEFT,
+            self.frame,
+            linear_ticks(*x_range, width / X_TICK_ROOM),
+            linear_ticks(*y_range, height / (1.3 * Y_TICK_ROOM), _LONGEST_LABEL),
+            x_title,
+            y_title,
+            " · ".join(remarks),
+        )
+
+    def _lift(self, starts: Floats, ends: Floats) -> tuple[Floats, Mask, Indices]:
+        rows = np.hstack([self.axes.unit_to_pixels(starts), self.axes.unit_to_pixels(ends)])
+        return rows, np.zeros(len(rows), dtype=bool), np.arange(len(rows))
+
+    def _paint_map(self, ink: Ink) -> None:
+        rect, view = self.axes.rect, self.snapshot.view
+        samples = _MAP_SAMPLES if ink.on_pixels and ink.scale < 2.5 else 12 * _MAP_SAMPLES
+        rows = math.ceil(math.sqrt(samples * rect.height() / rect.width()))
+        across, down = ((np.arange(count) + 0.5) / count for count in (samples // rows + 1, rows))
+        shades = self.relief.shade(self.relief.height(across, 1 - down[:, None]))
+        ink.image(rect, _map_colours(ink.theme)[np.nan_to_num(shades * 255, nan=256).astype(np.intp)])
+        if self.basins is not None:
+            overlays.paint_basins(ink, self.axes, self.basins)
+        starts, ends, _levels = contour_segments(self.relief)
+        ink.segments(self._lift(starts, ends)[0], tint(ink.theme.contour, 0.3))
+        if view.gradient_field:
+            overlays.paint_gradient_field(ink, self.axes, self.plane)
+        if self._shows_valley():
+            overlays.paint_valley_axes(ink, self.axes, self.plane)
+        self.axes.paint(ink)
+
+    def _shows_valley(self) -> bool:
+        view = self.snapshot.view
+        return view.valley_axes and not view.hide_answers and len(self.plane.minima) > 0
+
+    def _paint_ahead(self, ink: Ink) -> None:
+        snapshot = self.snapshot
+        minima = self.frame.to_unit(self.plane.minima)
+        stars = self.axes.unit_to_pixels(minima[inside(minima)])
+        rings = [ring for ring in map(self.ring_at, snapshot.drawn) if ring is not None]
+        lines = [self._paths.track(state.trajectory).segments for state in snapshot.drawn]
+        obstacles = Obstacles(self.axes.rect, lines, [*stars, *rings])
+        tags = []
+        if snapshot.view.hint and snapshot.selected and (ring := self.ring_at(snapshot.selected)) is not None:
+            hint = _("Drag the ring, or press Space")
+            tags.append((obstacles.beside(ring, hint), hint))
+        if self._shows_valley():
+            caption = overlays.valley_caption(self.plane)
+            corner = self.axes.rect.topLeft()
+            tags.append(
+                (obstacles.claim(text_box(corner.x() + 11, corner.y() + 8, caption, (0, 0))), caption)
+            )
+        self._labels.paint(ink, obstacles, plain=self.basins is not None)
+        self._paths.paint_ahead(ink, snapshot)
+        if not snapshot.view.hide_answers:
+            for star in stars:
+                ink.star(star)
+        for box, text in tags:
+            ink.tag(box, text)
+
+    def _paint_live(self, ink: Ink) -> None:
+        if self.snapshot.view.chord:
+            overlays.paint_chord(ink, self.axes, self.relief, self.chord_ends())
+        state = self.snapshot.selected
+        if (
+            state
+            and state.run.visible
+            and state.step < state.trajectory.steps
+            and not self.snapshot.view.hide_answers
+        ):
+            here, there = self._paths.points(state.trajectory, [state.step, state.step + 1])[:, None]
+            for row in self._lift(*clip_segments(here, there)[:2])[0]:
+                if math.dist(row[:2], row[2:]) > 14:
+                    ink.arrow(row[:2], row[2:], ink.theme.text, 1.3)
+        self._paths.paint_so_far(ink, self.snapshot)

@@ -1,0 +1,46 @@
+"""What the plots call things."""
+
+from gdviz.arrays import Floats
+from gdviz.descent.plane import Plane
+from gdviz.text.language import _
+from gdviz.text.messages import sentence
+from gdviz.text.model import term_names
+from gdviz.text.numbers import format_number, subscript
+from gdviz.ui.state.snapshot import Snapshot
+
+
+def symbols(snapshot: Snapshot) -> list[str]:
+    """θ₀, θ₁, … or b, w; on a landscape x and y."""
+    assert snapshot.prepared is not None
+    data = snapshot.prepared.data
+    if data is None:
+        return list(snapshot.prepared.feature_names)
+    indices = range(1 - data.intercept, 1 + len(data.terms))
+    if snapshot.view.notation == "theta":
+        return ["θ" + subscript(index) for index in indices]
+    return ["w" + subscript(index) * (len(data.terms) > 1) if index else "b" for index in indices]
+
+
+def axis_titles(snapshot: Snapshot, plane: Plane) -> list[str]:
+    assert snapshot.prepared is not None
+    letters = symbols(snapshot)
+    if plane.bowl is None:
+        return letters
+    names = list(term_names(snapshot.prepared))
+    if len(plane.bowl.data.terms) == 1:
+        names[-1] = _("slope")
+    template = "{symbol} {name}" if plane.bowl.scaling == "none" else _("{symbol} {name} (scaled)")
+    return [template.format(symbol=letters[axis], name=names[axis]) for axis in plane.axes]
+
+
+def reading(snapshot: Snapshot, plane: Plane, theta: Floats) -> str:
+    """The place and the cost of a θ on the plane."""
+    letters, place = symbols(snapshot), theta[plane.axes]
+    parts = [f"{letters[axis]} = {format_number(theta[axis])}" for axis in plane.axes]
+    return "    ".join([*parts, f"J = {format_number(plane.base + float(plane.height(*place)))}"])
+
+
+def absence(snapshot: Snapshot) -> str:
+    """Why there is nothing to draw."""
+    refusal = snapshot.results.refusal
+    return "" if refusal is None else sentence(refusal)

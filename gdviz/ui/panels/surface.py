@@ -1,0 +1,188 @@
+"""The cost as a shaded surface in three dimensions, with the runs' paths on it."""
+
+import math
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+
+from gdviz.arrays import Floats, Indices, Mask
+from gdviz.descent.relief import Relief
+from gdviz.ui.panels.canvas import Canvas, Drag
+from gdviz.ui.panels.contour import contour_segments
+from gdviz.ui.panels.geometry import inside, subdivide
+from gdviz.ui.panels.ink import Ink, text_box
+from gdviz.ui.panels.naming import symbols
+from gdviz.ui.panels.paths import Paths
+from gdviz.ui.panels.projection import FLOOR, Camera, Projection
+from gdviz.ui.panels.ticks import linear_ticks
+from gdviz.ui.theme import tint
+
+_CORNERS = np.array([[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]])
+_RADIANS_A_PIXEL = 0.009
+_PIECE = 0.03  # of the floor; lines are cut this short to follow the surface
+_MOST_PIECES = 2500
+_CEILING = 1.15  # as a share of the range of heights
+
+
+class SurfacePanel(Canvas):
+    def __init__(self) -> None:
+        super().__init__()
+        self.relief: Relief
+        self.camera: Camera | None = None  # None looks along the valley
+        self._first_camera: tuple[object, Camera] | None = None
+        self._projection: Projection
+        self._paths: Paths
+        self._ground = self.add_layer(self._paint_ground)
+        self._ahead = self.add_layer(self._paint_ahead)
+        self._live = self.add_layer(self._paint_live, cached=False)
+
+    def arrange(self) -> str | None:
+        snapshot, camera = self.snapshot, self._camera()
+        if self._ground.depends_on(self.relief, camera, snapshot.view.notation):
+            whole = QRectF(0, 0, *self.extent)
+            self._projection = Projection(self.relief, camera, whole.adjusted(54, 12, -30, -26), whole)
+            self._paths = Paths(self.relief, self._lift, self._place, 130 * camera.zoom)
+        if self._ahead.depends_on(self._paths, snapshot.paths_key):
+            self._paths.keep_only(snapshot)
+        self._live.depends_on(self._paths, snapshot.paths_key, snapshot.playhead, snapshot.by_epoch)
+        return None
+
+    def reset_camera(self) -> None:
+        self.camera = self._first_camera = None
+
+    def take_hold(self, at: Floats, button: Qt.MouseButton) -> Drag | None:
+        return partial(self._orbit, self._camera(), at)
+
+    def cursor_at(self, at: Floats) -> Qt.CursorShape:
+        return Qt.CursorShape.SizeAllCursor
+
+    def on_double_click(self, at: Floats) -> None:
+        self.reset_camera()
+        self.refresh()
+
+    def on_zoom(self, factor: float, at: Floats | None) -> None:
+        self.camera = self._camera().zoomed(factor)
+        self.refresh()
+
+    def on_arrow(self, direction: Floats, shifted: bool) -> None:
+        self._orbit(self._camera(), np.zeros(2), direction * (12, -12))
+
+    def _camera(self) -> Camera:
+        if self.camera is not None:
+            return self.camera
+        # It holds still while the frame is panned or a point is dragged.
+        plane = self.relief.plane
+        if self._first_camera is None or not (self._first_camera[0] is plane or self.snapshot.in_gesture):
+            self._first_camera = plane, Camera.along_valley(self.relief)
+        return self._first_camera[1]
+
+    def _orbit(self, camera: Camera, origin: Floats, pointer: Floats) -> None:
+        self.camera = camera.turned(*((pointer - origin) * _RADIANS_A_PIXEL).tolist())
+        self.refresh()
+
+    def _raised(self, points: Floats, on_surface: bool) -> Floats:
+        """With the height as a share of the range: the surface's own, or the one that the point carries."""
+        heights = self.relief.height(points[:, 0], points[:, 1]) if on_surface else points[:, 2]
+        return np.column_stack([points[:, :2], self.relief.share(heights)])
+
+    def _place(self, points: Floats) -> Floats:
+        raised = self._raised(points, not self.relief.plane.is_slice)
+        raised[:, 2] = np.clip(np.nan_to_num(raised[:, 2]), FLOOR, _CEILING)
+        return self._projection.pixels(raised)
+
+    def _lift(
+        self, starts: Floats, ends: Floats, on_surface: bool | None = None
+    ) -> tuple[Floats, Mask, Indices]:
+        on_surface = not self.relief.plane.is_slice if on_surface is None else on_surface
+        length = float(np.abs(ends[:, :2] - starts[:, :2]).sum())
+        starts, ends, source = subdivide(starts, ends, max(_PIECE, length / _MOST_PIECES))
+        both = self._raised(np.concatenate([starts, ends]), on_surface)
+        starts, ends = both[: len(source)], both[len(source) :]
+        kept = (np.minimum(starts[:, 2], ends[:, 2]) <= _CEILING) & (
+            np.maximum(starts[:, 2], ends[:, 2]) >= FLOOR
+        )
+        both[:, 2] = np.clip(both[:, 2], FLOOR, _CEILING)
+        starts, ends = starts[kept], ends[kept]
+        rows = np.hstack([self._projection.pixels(starts), self._projection.pixels(ends)])
+        return rows, self._projection.hidden((starts + ends) / 2), source[kept]
+
+    def _on_floor(self, places: Floats) -> Floats:
+        return self._projection.pixels(np.column_stack([places, np.full(len(places), FLOOR)]))
+
+    def _paint_ground(self, ink: Ink) -> None:
+        theme = ink.theme
+        starts, ends, _ = contour_segments(self.relief)
+        ink.shape(self._on_floor(_CORNERS), theme.raised, theme.control_border)
+        ink.segments(np.hstack([self._on_floor(starts), self._on_floor(ends)]), tint(theme.contour, 0.22))
+        self._paint_axes(ink)
+        ink.image(*self._projection.picture(theme, 1.0 if ink.on_pixels and ink.scale < 2.5 else 3.0))
+        rows, hidden, _ = self._lift(starts, ends, True)
+        ink.segments(rows[~hidden], tint(theme.contour, 0.3))
+        ink.segments(self._projection.skyline(), tint(theme.point, 0.55), 1.2)
+        rim, hidden, _ = self._lift(_CORNERS, np.roll(_CORNERS, -1, axis=0), True)
+        ink.segments(rim[~hidden], tint(theme.point, 0.85), 1.4)
+
+    def _paint_axes(self, ink: Ink) -> None:
+        corners = self._on_floor(_CORNERS)
+        taken = self._paint_height_axis(ink, _CORNERS[corners[:, 0].argmin()])
+        nearest = _CORNERS[self._projection.depth(_CORNERS).argmin()]
+        letters = symbols(self.snapshot)
+        for axis, (low, high) in enumerate(self.relief.frame.window):
+            ends = np.array([nearest, nearest])
+            ends[:, axis] = 0, 1
+            first, last = self._on_floor(ends)
+            length = math.dist(first, last)
+            outward = np.array([first[1] - last[1], last[0] - first[0]]) / max(length, 1e-9)
+            outward *= 1 if outward @ ((first + last) / 2 - corners.mean(axis=0)) > 0 else -1
+            anchor = tuple((0.5 - 0.5 * outward / np.abs(outward).max(initial=1e-9)).tolist())
+            ticks = linear_ticks(low, high, length / 75, 7)
+            middle, reach = (first + last) / 2, 14.0
+            for value, text in zip(ticks.values, ticks.labels, strict=True):
+                at = first + (last - first) * (value - low) / (high - low)
+                ink.line(np.array([at, at + 4 * outward]), ink.theme.control_border)
+                x, y = at + 6 * outward
+                box = text_box(x, y, text, anchor, 11)
+                if self._label(ink, box, text, taken):
+                    reach = max(reach, 12 + box.width() * abs(outward[0]) + box.height() * abs(outward[1]))
+            title = letters[self.relief.plane.axes[axis]] + ticks.offset
+            for distance in (reach, 0.7 * reach, 8):
+                x, y = middle + distance * outward
+                if self._label(ink, text_box(x, y, title, anchor, 13), title, taken, 13):
+                    break
+
+    def _paint_height_axis(self, ink: Ink, corner: Floats) -> list[QRectF]:
+        relief = self.relief
+        foot, bottom, top = self._projection.pixels(np.array([[*corner, share] for share in (FLOOR, 0, 1)]))
+        ink.line(np.array([foot, top]), ink.theme.control_border)
+        taken: list[QRectF] = []
+        low = relief.plane.base + relief.low
+        ticks = linear_ticks(low, low + relief.range, (bottom[1] - top[1]) / 36, 7)
+        title = "J" + ticks.offset
+        self._label(ink, text_box(top[0] - 8, max(top[1] - 9, 17), title, (0, 1), 13), title, taken, 13)
+        for value, text in zip(ticks.values, ticks.labels, strict=True):
+            x, y = bottom + (top - bottom) * (value - low) / relief.range
+            ink.line([(x - 4, y), (x, y)], ink.theme.control_border)
+            self._label(ink, text_box(x - 6, y, text, (1, 0.5), 11), text, taken)
+        return taken
+
+    def _label(self, ink: Ink, box: QRectF, text: str, taken: list[QRectF], size: int = 11) -> bool:
+        """Write it only where it is whole and alone."""
+        if not QRectF(0, 0, *self.extent).contains(box) or any(
+            map(box.adjusted(-2, 0, 2, 0).intersects, taken)
+        ):
+            return False
+        ink.text(box, text, size=size)
+        taken.append(box)
+        return True
+
+    def _paint_ahead(self, ink: Ink) -> None:
+        self._paths.paint_ahead(ink, self.snapshot)
+        if not self.snapshot.view.hide_answers:
+            minima = self.relief.frame.to_unit(self.relief.plane.minima)
+            minima = minima[inside(minima)]
+            for star in self._place(np.column_stack([minima, np.zeros(len(minima))])):
+                ink.star(star)
+
+    def _paint_live(self, ink: Ink) -> None:
+        self._paths.paint_so_far(ink, self.snapshot, marker_size=0.8)

@@ -1,0 +1,111 @@
+"""The main window: it owns the state, and builds the widgets that show it."""
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
+from PySide6.QtWidgets import QMainWindow
+
+from gdviz.experiment.model import Experiment
+from gdviz.text.language import set_language
+from gdviz.ui.appearance import Appearance
+from gdviz.ui.commands import Menu
+from gdviz.ui.controls.notice_bar import NoticeBar
+from gdviz.ui.files.actions import FileActions
+from gdviz.ui.files.starters import first_experiment
+from gdviz.ui.menus import menu_bar
+from gdviz.ui.state.app_state import AppState
+from gdviz.ui.workspace import Workspace
+
+
+class MainWindow(QMainWindow):
+    closed = Signal()
+
+    def __init__(self, experiment: Experiment | None = None) -> None:
+        super().__init__()
+        self.state = AppState(experiment or first_experiment(), self)
+        self.state.view.set(hint=experiment is None)
+        self.appearance = Appearance(self.state, self)
+        self.files = FileActions(self.state, self)
+        self.workspace: Workspace
+        self.notice_bar: NoticeBar
+        self._menus: list[Menu] = []
+        self.setAcceptDrops(True)
+        self._build()
+        self.appearance.restore_window()
+        self.state.document.changed.connect(self._on_document_changed)
+        self.state.playback.transport_changed.connect(self._drop_hint)
+        self._show_title()
+
+    def choose_language(self, code: str) -> None:
+        set_language(code)
+        self.state.preferences.setValue("language", code)
+        self.state.notices.dismiss()
+        QTimer.singleShot(0, self, self._rebuild)  # not from inside the menu that is about to go
+
+    def escape(self) -> None:
+        """Undo the latest of: a notice, an enlarged panel, presenting."""
+        notice, view = self.state.notices.current, self.state.view
+        if notice is not None and notice.lane is None:
+            self.state.notices.dismiss()
+        elif view.value.enlarged is not None:
+            view.set(enlarged=None)
+        else:
+            view.set(presenting=False)
+
+    def shut_down(self) -> None:
+        self.files.shut_down()
+        self.state.stop()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.files.confirm_close():
+            event.ignore()
+            return
+        self.appearance.remember(self.workspace.splitters)
+        self.shut_down()
+        event.accept()
+        self.closed.emit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.notice_bar.place()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if self.files.accepts(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.files.drop(event.mimeData())
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+
+    def _build(self) -> None:
+        self.workspace = Workspace(self.state, self.files)
+        self.setCentralWidget(self.workspace)
+        self.appearance.restore_splitters(self.workspace.splitters)
+        self.notice_bar = NoticeBar(self.state, self)
+        self._menus = [Menu(submenu.text, submenu.entries, self) for submenu in menu_bar(self)]
+        for menu in self._menus:
+            self.menuBar().addMenu(menu)
+            self.addActions(menu.shortcuts())  # so that they work while presenting hides the menu bar
+        self.workspace.setFocus()
+
+    def _rebuild(self) -> None:
+        self.appearance.remember(self.workspace.splitters)
+        for action in self.actions():
+            self.removeAction(action)
+        self.menuBar().clear()
+        for widget in (*self._menus, self.notice_bar, self.workspace):
+            widget.hide()
+            widget.deleteLater()
+        self._build()
+
+    def _on_document_changed(self) -> None:
+        self._drop_hint()
+        self._show_title()
+
+    def _drop_hint(self) -> None:
+        self.state.view.set(hint=False)
+
+    def _show_title(self) -> None:
+        title = self.state.document.experiment.title.replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{title}[*] – gdviz" if title else "gdviz[*]")
+        self.setWindowModified(self.files.modified)
