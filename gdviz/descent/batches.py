@@ -15,7 +15,7 @@ from gdviz.descent.rules import Gradient
 from gdviz.descent.settings import Settings
 
 _CHUNK_ROWS = 1 << 16
-_KEPT_ROWS = 10_000_000
+_KEPT_ROWS = 16_000_000
 
 
 class Shuffles:

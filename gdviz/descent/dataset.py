@@ -55,8 +55,8 @@ class Dataset:
         self.terms = tuple((feature, power) for feature in range(features) for power in range(1, degree + 1))
         self._objectives: dict[tuple[Scaling, bool], LeastSquares] = {}
 
-        extents = [_checked(Extent.of(self.x[:, j], pause), degree, j) for j in range(features)]
-        target = _checked(Extent.of(self.y, pause), 1, None)
+        extents = [_checked(Extent.of(self.x[:, j], degree, pause), degree, j) for j in range(features)]
+        target = _checked(Extent.of(self.y, 1, pause), 1, None)
         columns = [(self.x[:, j], extent, degree) for j, extent in enumerate(extents)]
         factor = factor_rows([*columns, (self.y, target, 1)], pause)
 
@@ -65,7 +65,7 @@ class Dataset:
         expansion = _expansion(sources)
         self.lows, self.highs = np.array([extent.of_power(power) for extent, power in sources]).T
         constant = self.lows == self.highs
-        self.origins = np.where(constant, self.lows, [extent.mean**power for extent, power in sources])
+        self.origins = np.where(constant, self.lows, [extent.centre**power for extent, power in sources])
         vectors = np.where(constant, 0.0, factor[:, 1:] @ expansion)
         self.drifts = vectors[0]  # mean − origin, apart so that a large origin costs no digits
         self.deviations = np.linalg.norm(vectors[1:], axis=0)
@@ -114,11 +114,11 @@ def _checked(extent: Extent, degree: int, feature: int | None) -> Extent:
 
 
 def _expansion(sources: list[tuple[Extent, int]]) -> Floats:
-    """Column j holds xᵏ − meanᵏ in powers of (x − mean) / unit, by the binomial theorem."""
+    """Column j holds xᵏ − centreᵏ in powers of (x − centre) / unit, by the binomial theorem."""
     expansion = np.zeros((len(sources), len(sources)))
     for column, (extent, power) in enumerate(sources):
         for i in range(1, power + 1):
-            share = math.comb(power, i) * extent.mean ** (power - i) * extent.unit**i
+            share = math.comb(power, i) * extent.centre ** (power - i) * extent.unit**i
             expansion[column - power + i, column] = share
     return expansion
 

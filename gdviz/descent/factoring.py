@@ -27,10 +27,10 @@ class Extent:
     low: float
     high: float
     nearest: float  # the smallest |value|
-    mean: float
+    centre: float
 
     @classmethod
-    def of(cls, values: Floats, pause: Pause) -> "Extent":
+    def of(cls, values: Floats, degree: int, pause: Pause) -> "Extent":
         parts = []
         for part in slices(len(values), 1 << 17, pause):
             chunk = values[part]
@@ -38,7 +38,9 @@ class Extent:
                 parts.append((chunk.min(), chunk.max(), np.abs(chunk).min(), chunk.sum()))
         lows, highs, nearests, sums = np.array(parts).T.tolist()
         low, high = min(lows), max(highs)
-        return cls(low, high, min(nearests), low if low == high else sum(sums) / len(values))
+        # High powers are centred on the range: expanded about a lopsided mean, they would cancel.
+        centre = (low + high) / 2 if low == high or degree > 6 else sum(sums) / len(values)
+        return cls(low, high, min(nearests), centre)
 
     @property
     def farthest(self) -> float:
@@ -46,8 +48,8 @@ class Extent:
 
     @property
     def reach(self) -> float:
-        """The largest distance from the mean."""
-        return max(self.high - self.mean, self.mean - self.low)
+        """The largest distance from the centre."""
+        return max(self.high - self.centre, self.centre - self.low)
 
     @property
     def unit(self) -> float:
@@ -63,7 +65,7 @@ class Extent:
 def factor_rows(columns: list[tuple[Floats, Extent, int]], pause: Pause) -> Floats:
     """The triangular R with RᵀR = BᵀB / m, for (values, extent, degree) of each column.
 
-    B holds a column of ones, then the powers 1 … degree of each (values − mean) / unit.
+    B holds a column of ones, then the powers 1 … degree of each (values − centre) / unit.
     """
     rows = len(columns[0][0])
     width = 1 + sum(degree for _, _, degree in columns)
@@ -74,8 +76,8 @@ def factor_rows(columns: list[tuple[Floats, Extent, int]], pause: Pause) -> Floa
         basis = iter(block[:, width:])
         next(basis).fill(1.0)
         for values, extent, degree in columns:
-            centred = power = np.divide(values[part] - extent.mean, extent.unit, out=next(basis))
+            centred = power = np.divide(values[part] - extent.centre, extent.unit, out=next(basis))
             for _ in range(degree - 1):
                 power = np.multiply(power, centred, out=next(basis))
-        factor = np.linalg.qr(block.T, mode="r")
+        factor = np.asarray(np.linalg.qr(block.T, mode="r"))
     return factor / factor[0, 0]  # ±√m, so the first row becomes the columns' means

@@ -77,6 +77,8 @@ class Forecast:
 
     def growth(self) -> Floats:
         """The squared spectral radius of the step matrix, less 1."""
+        if not np.isfinite(self._change).all():
+            return np.full(len(self._change), np.inf)
         changes = np.linalg.eigvals(self._change)
         return (2 * changes.real + np.abs(changes) ** 2).max(axis=(1, 2))
 

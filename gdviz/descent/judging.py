@@ -6,27 +6,19 @@ from typing import Any
 
 import numpy as np
 
+from gdviz.descent import remedies
 from gdviz.descent.batches import batches_of
 from gdviz.descent.forecast import Forecast
 from gdviz.descent.judging_landscapes import judge_landscape
 from gdviz.descent.least_squares import LeastSquares
+from gdviz.descent.outlook import LONG_VALLEY, drift_gap, rounding_floor, steps_needed
 from gdviz.descent.rates import SLOW_STEPS, alpha_limits, automatic_alpha
-from gdviz.descent.remedies import (
-    LONG_VALLEY,
-    calm,
-    first_cure,
-    good_alpha,
-    rounding_floor,
-    scaling_helps,
-    smaller_alpha,
-    standardize,
-    steps_needed,
-)
+from gdviz.descent.remedies import first_cure, smaller_alpha, standardize
 from gdviz.descent.rules import RULES, decayed
 from gdviz.descent.stepping import epoch_matrix, has_step_matrix
 from gdviz.descent.stopping import ARRIVED, CONVERGED, Ending, default_steps
 from gdviz.descent.trajectory import Trajectory
-from gdviz.descent.verdict import Cause, Cure, Remedy, Status, Verdict
+from gdviz.descent.verdict import Cause, Remedy, Status, Verdict
 
 _MARGIN = 1 + 1e-9
 
@@ -59,14 +51,17 @@ class _Fit:
         risen = self.path.cost[-1] > self.path.cost[0]
         if ending in (Ending.BLEW_UP, Ending.NO_COST) or (risen and self._radius() > _MARGIN):
             if self.alpha > self.limit:
-                return self._verdict("diverged", Cause.OVER_LIMIT, smaller_alpha(self.path), **self._excess())
+                return self._verdict(
+                    "diverged", Cause.OVER_LIMIT, smaller_alpha(self.path), **self._over_limit()
+                )
             return self._verdict("diverged", Cause.BLEW_UP, smaller_alpha(self.path))
         if ending is Ending.TOLERANCE:
-            return self._stopped_early()
-        if self.last_alpha > self.limit * _MARGIN:
-            return self._verdict("unfinished", Cause.UNSTABLE, smaller_alpha(self.path), **self._excess())
+            candidates = (*self._scalings(), remedies.DROP_TOLERANCE)
+            return self._unfinished(Cause.STOPPED_EARLY, *candidates, tolerance=self.settings.tolerance)
+        if self.last_alpha > self.limit and self._radius() > _MARGIN:
+            return self._verdict("unfinished", Cause.UNSTABLE, smaller_alpha(self.path), **self._over_limit())
         if self.gap <= max(CONVERGED, 4 * rounding_floor(self.objective)):
-            return self._rounding()
+            return self._unfinished(Cause.ROUNDING, *self._scalings())
         return self._diagnose_exact() if self.exact else self._diagnose_from_path()
 
     def _verdict(self, status: Status, cause: Cause, remedy: Remedy | None, **facts: Any) -> Verdict:
@@ -78,124 +73,107 @@ class _Fit:
         }
         return Verdict(status, cause, shared | facts, remedy)
 
-    def _unfinished(self, cause: Cause, *candidates: Remedy, **facts: Any) -> Verdict:
-        return self._verdict(
-            "unfinished", cause, first_cure(self.objective, self.settings, candidates), **facts
-        )
+    def _unfinished(self, cause: Cause, *candidates: Remedy, gap: float = 0.0, **facts: Any) -> Verdict:
+        remedy = first_cure(self.objective, self.settings, gap or self.gap, candidates)
+        return self._verdict("unfinished", cause, remedy, **facts)
 
-    def _excess(self) -> dict[str, float]:
+    def _over_limit(self) -> dict[str, float]:
         return {"limit": self.limit, "factor": self.alpha / self.limit}
 
     def _radius(self) -> float:
-        """The spectral radius of the last step's matrix, in file order an epoch's; 0 without one."""
+        """The spectral radius of the last step's matrix, in file order an epoch's; 0 if none or tame."""
         if not self.affine or (self.batches and self.settings.shuffle):
             return 0.0
         if not self.batches:
-            if self.last_alpha <= self.limit or self.last_alpha > 2 * self.limit:
-                return self.last_alpha / self.limit  # on the right side of 1, which is all that is asked
+            if self.last_alpha <= self.overshoot:
+                return 0.0
             growth = Forecast.of(self.objective, self.settings, np.array([self.last_alpha])).growth()
-            return math.sqrt(1 + growth[0])
+            return math.sqrt(abs(1 + growth[0]))
         steady = replace(self.settings, decay=0.0)
         matrix = epoch_matrix(self.objective, steady, self.last_alpha, self.batches.per_epoch)
+        if matrix is None:
+            return 0.0
         return float(np.abs(np.linalg.eigvals(matrix)).max()) if np.isfinite(matrix).all() else math.inf
 
     def _converged(self, steps: int) -> Verdict:
-        if not self.objective.data.unique:
+        objective, settings = self.objective, self.settings
+        if not objective.data.unique:
             return self._verdict("converged", Cause.NOT_UNIQUE, None, steps=steps)
         if not steps:
             return self._verdict("converged", Cause.AT_START, None)
         overshot = self.exact and self.alpha > self.overshoot * _MARGIN
         remedy = None
-        if (overshot or steps > SLOW_STEPS) and self.exact and scaling_helps(self.objective):
-            remedy = standardize(self.objective, self.settings)
-            after = replace(self.settings, **remedy.changes)
-            if (
-                steps_needed(self.objective.data.objective("standard", after.scale_target), after, steps)
-                >= steps
-            ):
-                remedy = None
+        if (overshot or steps > SLOW_STEPS) and self.exact and self._scaling_helps():
+            quicker = standardize(objective, settings)
+            standard = objective.data.objective("standard", settings.scale_target)
+            if steps_needed(standard, replace(settings, **quicker.changes), steps) < steps:
+                remedy = quicker
         if overshot:
             return self._verdict("converged", Cause.WITH_OVERSHOOT, remedy, steps=steps, above=self.overshoot)
         return self._verdict("converged", Cause.BEST_FIT, remedy, steps=steps)
 
-    def _stopped_early(self) -> Verdict:
-        objective, settings = self.objective, self.settings
-        candidates = [standardize(objective, settings, target=target) for target in (False, True)]
-        drop = Remedy(Cure.DROP_TOLERANCE, {"tolerance": None})
-        return self._unfinished(
-            Cause.STOPPED_EARLY, *(candidates if self.exact else []), drop, tolerance=settings.tolerance
-        )
+    def _scalings(self) -> list[Remedy]:
+        return [standardize(self.objective, self.settings, target=target) for target in (False, True)]
 
-    def _rounding(self) -> Verdict:
-        candidates = [standardize(self.objective, self.settings, target=target) for target in (False, True)]
-        return self._unfinished(Cause.ROUNDING, *(candidates if self.exact else []))
-
-    def _long_valley(self) -> bool:
-        return self.objective.condition > LONG_VALLEY and scaling_helps(self.objective)
+    def _scaling_helps(self) -> bool:
+        return self.objective.condition > 4 * self.objective.data.objective("standard").condition
 
     def _diagnose_exact(self) -> Verdict:
         objective, settings = self.objective, self.settings
-        good = good_alpha(objective, settings)
+        good, scale = remedies.good_alpha(objective, settings), standardize(objective, settings)
         forecast = Forecast.of(objective, settings, np.array([self.alpha, good.changes["alpha"]]))
         needed, at_best = forecast.steps_needed().tolist()
         if needed <= self.steps and forecast.gap_after(self.steps)[0] < self.gap / 2:
-            return self._rounding()
-        more = Remedy(Cure.MORE_STEPS, {"steps": None})
-        scale = standardize(objective, settings)
+            return self._unfinished(Cause.ROUNDING, *self._scalings())
         if self.alpha > self.overshoot and needed > 2 * at_best:
             return self._unfinished(Cause.OVERSHOOTING, good, scale, needed=needed, limit=self.limit)
-        if needed <= SLOW_STEPS:
-            return self._unfinished(Cause.TOO_FEW_STEPS, more, needed=needed)
-        if at_best > SLOW_STEPS and objective.condition > LONG_VALLEY:
-            candidates = [scale] if self._long_valley() else [more]
-            return self._unfinished(Cause.LONG_VALLEY, *candidates, needed=needed)
-        if needed > 2 * at_best:
+        if at_best > SLOW_STEPS and needed > SLOW_STEPS and objective.condition > LONG_VALLEY:
+            first = scale if self._scaling_helps() else remedies.MORE_STEPS
+            return self._unfinished(Cause.LONG_VALLEY, first, good, needed=needed)
+        if needed > max(SLOW_STEPS, 2 * at_best):
             return self._unfinished(Cause.SMALL_ALPHA, good, scale, needed=needed)
-        return self._unfinished(Cause.TOO_FEW_STEPS, more, needed=needed)
+        return self._unfinished(Cause.TOO_FEW_STEPS, remedies.MORE_STEPS, needed=needed)
 
     def _diagnose_from_path(self) -> Verdict:
         """Without a forecast, the run's later half shows whether it is closing in, hovering or growing."""
         objective, settings = self.objective, self.settings
         picks = np.random.default_rng(0).integers(self.steps // 2, self.steps + 1, 256)  # no stride to alias
         tail = self.path.theta[np.sort(picks)]
-        excess = objective.excess(tail)
-        early, late = (float(objective.gap(half.mean())) for half in np.split(excess, 2))
-        jitter = float(
-            objective.gap(objective.excess(tail[128:]).mean() - objective.excess(tail[128:].mean(0)))
-        )
-        start = float(objective.gap(objective.excess(self.path.theta[0])))
-        if self.gap > start and late > max(2 * early, 2 * start):
+        early, late = (float(objective.gap(half.mean())) for half in np.split(objective.excess(tail), 2))
+        centre, start = objective.gap(objective.excess(np.array([tail.mean(axis=0), self.path.theta[0]])))
+        if self.gap > start and late > 2 * max(early, start):
             return self._verdict("unfinished", Cause.GROWING, smaller_alpha(self.path))
 
-        settled = self.steps >= 20 and late > 0.7 * early and jitter > 0.3 * late
-        if settled or (self.batches and self.affine and self._drift() < late / 3):
-            cause = Cause.HOVERING if self.batches else Cause.BOUNCING
-            if late > start and self.alpha > 2 * automatic_alpha(objective, settings):
-                return self._verdict("unfinished", cause, smaller_alpha(self.path))
-            level = (objective.least_cost + float(excess.mean())) * objective.cost_unit
-            return self._verdict("unfinished", cause, calm(self.path, objective, level))
+        # In a long valley, jitter across it says little about the way still to go along it.
+        valley = objective.condition > LONG_VALLEY
+        if self.batches and self.affine:
+            hovers = drift_gap(objective, settings, self.steps) < late / (30 if valley else 3)
+        else:
+            hovers = self.steps >= 200 and late > 0.7 * early and centre < late * (0.1 if valley else 0.9)
+        if not hovers:
+            return self._too_slow(early, late)
+        too_bold = [remedies.AUTOMATIC_ALPHA] if late > start else []
+        decays = remedies.add_decay(objective, settings, self.steps)
+        full = [remedies.FULL_BATCH] if self.batches else []
+        cause = Cause.HOVERING if self.batches else Cause.BOUNCING
+        return self._unfinished(cause, *too_bold, *decays, *full, gap=late)
 
-        facts = {}
-        if late < early and not self.batches and not settings.decay:
-            facts["needed"] = self.steps * (1 + math.log(self.gap / ARRIVED) / math.log(early / late) / 4)
-        if self._long_valley():
-            scale = standardize(objective, settings)
-            return self._unfinished(
-                Cause.LONG_VALLEY, Remedy(scale.kind, {**scale.changes, "decay": 0.0}), **facts
+    def _too_slow(self, early: float, late: float) -> Verdict:
+        """`early` and `late` are the gaps over the run's last two quarters."""
+        objective, settings = self.objective, self.settings
+        facts: dict[str, Any] = {"gap": min(late, self.gap), "last_alpha": self.last_alpha}
+        if 0 < late < early and self.steps >= 20 and not self.batches and not settings.decay:
+            facts["at_this_pace"] = self.steps * (
+                1 + math.log(self.gap / ARRIVED) / math.log(early / late) / 4
             )
+        full = [remedies.FULL_BATCH] if self.batches else []
+        if objective.condition > LONG_VALLEY:
+            return self._unfinished(Cause.LONG_VALLEY, standardize(objective, settings), *full, **facts)
         if self.last_alpha < self.alpha / 3:
-            drop = Remedy(Cure.DROP_DECAY, {"decay": 0.0})
-            return self._unfinished(Cause.DECAYED, drop, last_alpha=self.last_alpha)
+            return self._unfinished(Cause.DECAYED, remedies.DROP_DECAY, *full, **facts)
         if self.alpha < automatic_alpha(objective, settings) / 3:
-            return self._unfinished(Cause.SMALL_ALPHA, Remedy(Cure.AUTOMATIC_ALPHA, {"alpha": None}), **facts)
-        if self.steps < default_steps(objective, settings) / 2:
-            return self._unfinished(Cause.TOO_FEW_STEPS, Remedy(Cure.MORE_STEPS, {"steps": None}), **facts)
+            return self._unfinished(Cause.SMALL_ALPHA, remedies.AUTOMATIC_ALPHA, *full, **facts)
+        short = self.steps < default_steps(objective, settings)
         return self._unfinished(
-            Cause.LONG_VALLEY if objective.condition > LONG_VALLEY else Cause.TOO_SLOW, **facts
+            Cause.TOO_FEW_STEPS if short else Cause.TOO_SLOW, remedies.MORE_STEPS, *full, **facts
         )
-
-    def _drift(self) -> float:
-        """The gap that would be left if no batch were noisy."""
-        rate = np.mean(decayed(self.alpha, self.settings, np.linspace(0, self.steps, 256).astype(np.intp)))
-        forecast = Forecast.of(self.objective, self.settings, np.array([rate]), rough=True)
-        return float(forecast.gap_after(self.steps)[0])

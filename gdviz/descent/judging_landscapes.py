@@ -7,12 +7,15 @@ import numpy as np
 
 from gdviz.arrays import Floats
 from gdviz.descent.landscapes import Landscape
-from gdviz.descent.rates import automatic_alpha
-from gdviz.descent.remedies import smaller_alpha
+from gdviz.descent.rates import automatic_alpha, round_down
+from gdviz.descent.remedies import AUTOMATIC_ALPHA, DROP_DECAY, DROP_TOLERANCE, MORE_STEPS, smaller_alpha
 from gdviz.descent.stationary import is_minimum, is_stationary, slopes_around, span_of, way_down
 from gdviz.descent.stopping import CONVERGED, Ending, default_steps
 from gdviz.descent.trajectory import Trajectory
 from gdviz.descent.verdict import Cause, Cure, Remedy, Status, Verdict
+from gdviz.descent.worked import work_step
+
+_OVERFLOWING = 1e100
 
 
 def judge_landscape(path: Trajectory, ending: Ending, arrival: int | None) -> Verdict:
@@ -22,10 +25,12 @@ def judge_landscape(path: Trajectory, ending: Ending, arrival: int | None) -> Ve
         shared = {"steps": path.steps, "alpha": path.alpha, "cost": float(path.cost[-1])}
         return Verdict(status, cause, shared | facts, remedy)
 
-    if ending is Ending.BLEW_UP:
-        if path.cost[-1] < 0 and (np.diff(path.cost[-4:]) < 0).all():
-            return verdict("diverged", Cause.BOTTOMLESS)
-        return verdict("diverged", Cause.BLEW_UP, smaller_alpha(path))
+    if ending in (Ending.BLEW_UP, Ending.NO_COST):
+        costs = path.cost[-4:] if ending is Ending.BLEW_UP else np.append(path.cost[-3:], _cost_ahead(path))
+        if ending is Ending.BLEW_UP or abs(costs[-1]) > _OVERFLOWING:
+            if costs[-1] < 0 and (np.diff(costs) < 0).all():
+                return verdict("diverged", Cause.BOTTOMLESS)
+            return verdict("diverged", Cause.BLEW_UP, smaller_alpha(path))
     if is_minimum(landscape, end, CONVERGED)[0]:
         steps = path.steps if arrival is None else arrival
         if len(landscape.minima):
@@ -33,8 +38,8 @@ def judge_landscape(path: Trajectory, ending: Ending, arrival: int | None) -> Ve
             least = float(landscape.cost(lowest))
             slack = landscape.curvature_bound * (CONVERGED * span_of(landscape)) ** 2
             if path.cost[-1] > least + slack and np.linalg.norm(end[0] - lowest) > far:
-                remedy = _move_start(lowest + 2 * far)
-                return verdict("converged", Cause.LOCAL_MINIMUM, remedy, steps=steps, least=least)
+                better = _move_start(lowest + 2 * far)
+                return verdict("converged", Cause.LOCAL_MINIMUM, better, steps=steps, least=least)
         return verdict("converged", Cause.GLOBAL_MINIMUM, steps=steps)
     if ending is Ending.NO_COST:
         too_bold = len(landscape.minima) and path.alpha > 2 * automatic_alpha(landscape, path.settings)
@@ -51,8 +56,7 @@ def judge_landscape(path: Trajectory, ending: Ending, arrival: int | None) -> Ve
         )
         return verdict("unfinished", Cause.PLATEAU, inside)
     if ending is Ending.TOLERANCE:
-        drop = Remedy(Cure.DROP_TOLERANCE, {"tolerance": None})
-        return verdict("unfinished", Cause.STOPPED_EARLY, drop, tolerance=path.settings.tolerance)
+        return verdict("unfinished", Cause.STOPPED_EARLY, DROP_TOLERANCE, tolerance=path.settings.tolerance)
     cause, remedy = _still_moving(path)
     return verdict(
         "unfinished", cause, remedy, last_alpha=path.alpha / (1 + path.settings.decay * path.steps)
@@ -68,15 +72,31 @@ def _still_moving(path: Trajectory) -> tuple[Cause, Remedy | None]:
     if path.steps >= 20 and walked > 10 * math.dist(tail[0], tail[-1]):
         return Cause.BOUNCING, smaller_alpha(path)
     if settings.decay * path.steps > 2:
-        return Cause.DECAYED, Remedy(Cure.DROP_DECAY, {"decay": 0.0})
+        return Cause.DECAYED, DROP_DECAY
     if path.alpha < automatic_alpha(landscape, settings) / 3:
-        return Cause.SMALL_ALPHA, Remedy(Cure.AUTOMATIC_ALPHA, {"alpha": None})
+        return Cause.SMALL_ALPHA, AUTOMATIC_ALPHA
+    low, high = np.transpose(landscape.window)
+    if (np.abs(tail[-1] - (low + high) / 2) > high - low).any() and costs[-1] < costs[0]:
+        return Cause.RUNAWAY, None
     if path.steps < default_steps(landscape, settings) / 2:
-        return Cause.TOO_FEW_STEPS, Remedy(Cure.MORE_STEPS, {"steps": None})
-    if not len(landscape.minima) or settings.rule in ("momentum", "nesterov"):
+        return Cause.TOO_FEW_STEPS, MORE_STEPS
+    if not len(landscape.minima):
         return Cause.TOO_SLOW, None
-    alpha = float(f"{0.5 / landscape.curvature_bound:.1e}")
-    return Cause.TOO_SLOW, Remedy(Cure.USE_MOMENTUM, {"rule": "momentum", "momentum": 0.97, "alpha": alpha})
+    alpha = round_down(0.5 / landscape.curvature_bound)
+    if settings.rule not in ("momentum", "nesterov"):
+        return Cause.TOO_SLOW, Remedy(
+            Cure.USE_MOMENTUM, {"rule": "momentum", "momentum": 0.97, "alpha": alpha}
+        )
+    return Cause.TOO_SLOW, Remedy(Cure.SET_ALPHA, {"alpha": alpha}) if alpha > 2 * path.alpha else None
+
+
+def _cost_ahead(path: Trajectory) -> float:
+    """The most extreme cost along the step that found none, which tells an overflow from a hole."""
+    step = work_step(path, path.steps)
+    costs = path.objective.cost(
+        step.theta + np.geomspace(1e-30, 1, 500)[:, None] * (step.following - step.theta)
+    )
+    return float(max(costs[np.isfinite(costs)], key=abs, default=0.0))
 
 
 def _move_start(point: Floats) -> Remedy:

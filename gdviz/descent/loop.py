@@ -48,21 +48,20 @@ def _descend(objective: Objective, settings: Settings) -> Iterator[Trajectory]:
     start = start_of(objective, settings)
     point = np.concatenate([start, *rule.rest(start)])
     watch = Watch(objective, start)
-    record = np.empty((len(point) + 1, min(limit, _FIRST_ROOM) + 1))  # a column per step: the point, then J
+    record = _room(len(point) + 1, min(limit, _FIRST_ROOM) + 1)  # a column per step: the point, then J
     length, arrival = 0, None
 
     for whole in chain([point[:, None]], blocks(objective, settings, alpha, point, limit)):
         block = whole[:, : limit + 1 - length]
         theta = block[: objective.size].T
-        cost, arrived = watch.measure(theta)
+        cost, arrived = watch.measure(theta, seeking=arrival is None)
         count, ending = watch.ending(theta, cost, arrived, settings)
         if not length + count:
             raise Refusal(BadStart.NO_COST)
         if arrival is None and arrived[:count].any():
             arrival = length + int(arrived.argmax())
         if length + count > record.shape[1]:
-            # The system hands over the pages of this one large array only as they are written.
-            record, earlier = np.empty((len(record), limit + 1)), record
+            record, earlier = _room(len(record), limit + 1), record
             record[:, :length] = earlier[:, :length]
         record[:-1, length : length + count] = block[:, :count]
         record[-1, length : length + count] = cost[:count]
@@ -81,6 +80,11 @@ def _descend(objective: Objective, settings: Settings) -> Iterator[Trajectory]:
         yield replace(trajectory, verdict=judge(trajectory, ending, arrival)) if ending else trajectory
 
 
+def _room(numbers: int, steps: int) -> Floats:
+    """Memory is handed over only as it is written, so a wide array is filled from one end."""
+    return np.empty((numbers, steps), order="C" if numbers <= 5 else "F")
+
+
 def finish_many(
     objective: Objective, settings: Settings, starts: Floats, steps: int, pause: Pause = no_pause
 ) -> Floats:
@@ -89,7 +93,7 @@ def finish_many(
     ends = np.array(starts, dtype=float).reshape(-1, objective.size)
     stillness = 1e-9 * np.abs(ends).max(initial=0.0)
     moving = np.arange(len(ends))
-    theta = np.asfortranarray(ends).copy(order="F")
+    theta = ends.copy(order="F")
     state = rule.rest(theta)
     for step, gradient in zip(range(steps), step_gradients(objective, settings), strict=False):
         with np.errstate(all="ignore"):

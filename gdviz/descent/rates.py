@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from typing import cast
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -18,6 +19,8 @@ from gdviz.descent.stepping import has_step_matrix
 from gdviz.descent.stopping import ARRIVED
 
 SLOW_STEPS = 1000
+
+_sequential_limits: WeakKeyDictionary[LeastSquares, float] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -44,18 +47,42 @@ def automatic_alpha(objective: Objective, settings: Settings) -> float:
     else:
         bound, distance = cast(Landscape, objective).curvature_bound or 1.0, span_of(objective) / 4
     share = rule.batch_share if batches else rule.full_share
+    if batches and "momentum" in rule.constants and settings.momentum > Settings.momentum:
+        share *= (1 - settings.momentum) / (1 - Settings.momentum)  # more momentum gathers more noise
     return share / bound if rule.affine else share * distance + 0.3 * eps_of(settings) / bound
 
 
 def alpha_limits(objective: LeastSquares, settings: Settings) -> tuple[float, float]:
     """For an affine rule on all rows: the α above which a step from rest overshoots, and the run diverges."""
-    sequential, mu = settings.rule == "sequential", settings.momentum
-    curvature = float((objective.factor**2).sum(axis=0).max() if sequential else objective.curvatures[0])
+    if not objective.curvatures[0]:
+        return math.inf, math.inf
+    if settings.rule == "sequential":
+        overshoot = 1 / float((objective.factor**2).sum(axis=0).max())
+        if objective not in _sequential_limits:
+            _sequential_limits[objective] = _sequential_limit(objective, 2 * overshoot)
+        return overshoot, _sequential_limits[objective]
+    mu, curvature = settings.momentum, float(objective.curvatures[0])
     overshoot, limit = {
+        "gd": (1.0, 2.0),
         "momentum": (1.0, 2 * (1 + mu)),
         "nesterov": (1 / (1 + mu), 2 * (1 + mu) / (1 + 2 * mu)),
-    }.get(settings.rule, (1.0, 2.0))
-    return (overshoot / curvature, limit / curvature) if curvature else (math.inf, math.inf)
+    }[settings.rule]
+    return overshoot / curvature, limit / curvature
+
+
+def _sequential_limit(objective: LeastSquares, safe: float) -> float:
+    """By bisection, as it has no formula. Up to `safe`, each single update lowers J."""
+
+    def stable(alpha: float) -> bool:
+        return bool(Forecast.of(objective, Settings("sequential"), np.array([alpha])).growth()[0] < 1e-9)
+
+    step = safe / 8
+    while stable(safe + step):
+        safe, step = safe + step, step * 1.5
+    for _ in range(22 if objective.size <= 30 else 7):
+        step /= 2
+        safe += step * stable(safe + step)
+    return safe
 
 
 def alpha_zones(objective: Objective, settings: Settings) -> AlphaZones | None:

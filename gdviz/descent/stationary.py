@@ -45,7 +45,7 @@ def is_stationary(objective: Objective, points: Floats, within: float) -> Mask:
 def slopes_around(objective: Objective, points: Floats) -> tuple[Mask, Mask]:
     """Whether the cost rises, and whether it falls, anywhere on a small ring round each point."""
     rises = _ring(objective, points)[1]
-    return (rises > 0).any(axis=-1), (rises < 0).any(axis=-1)
+    return np.fmax.reduce(rises, axis=-1) > 0, np.fmin.reduce(rises, axis=-1) < 0
 
 
 def way_down(objective: Objective, point: Floats) -> Floats:

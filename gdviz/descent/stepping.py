@@ -33,7 +33,7 @@ def stitch_work(objective: Objective, settings: Settings) -> int | None:
     if not (isinstance(objective, LeastSquares) and rule.affine):
         return None
     work = _stretch_work(objective, settings, batches)
-    return work if work < 4000 else None
+    return work if work < 2000 else None
 
 
 def blocks(
@@ -131,8 +131,10 @@ def stitched_blocks(
         yield block.transpose(0, 2, 1).reshape(len(start), -1)
 
 
-def epoch_matrix(objective: LeastSquares, settings: Settings, alpha: float, steps: int) -> Floats:
-    """The linear part of the first `steps` steps together."""
+def epoch_matrix(objective: LeastSquares, settings: Settings, alpha: float, steps: int) -> Floats | None:
+    """The linear part of the first `steps` steps together; None where that would take seconds."""
+    if steps * _rule_work(objective, settings) > 2e8:
+        return None
     product = np.eye(RULES[settings.rule].width(objective.size))
     for stretches in _stretches(objective, settings, steps):
         maps = _stretch_maps(objective, settings, alpha, stretches)
@@ -146,12 +148,15 @@ def _stretch_work(objective: LeastSquares, settings: Settings, batches: Batches 
     return (RULES[settings.rule].width(objective.size) + 1) * objective.size * (rows + 2)
 
 
+def _rule_work(objective: LeastSquares, settings: Settings) -> int:
+    """Sequential updates take a gradient for each parameter."""
+    gradients = objective.size if settings.rule == "sequential" else 1
+    return gradients * _stretch_work(objective, settings, batches_of(objective, settings))
+
+
 def _stretches(objective: LeastSquares, settings: Settings, steps: int) -> Iterator[Indices]:
     """Step numbers in blocks of (STRETCH, count): one stretch to a column."""
-    work = _stretch_work(objective, settings, batches_of(objective, settings))
-    if settings.rule == "sequential":
-        work *= objective.size
-    most = min(512, max(8, 20_000 // work))
+    most = min(512, max(8, 20_000 // _rule_work(objective, settings)))
     first, count = 0, min(most, 192)
     while first < steps:
         count = min(count, -(-(steps - first) // STRETCH))

@@ -19,8 +19,8 @@ CONVERGED = 1e-4
 ARRIVED = 1e-6
 BLOW_UP = 1e30
 
-_USUAL_NUMBERS = 25_000_000  # that a path holds unasked
-_MOST_NUMBERS = 125_000_000
+_USUAL_NUMBERS = 16_000_000  # that a path holds unasked
+_MOST_NUMBERS = 116_000_000
 
 
 class Ending(Enum):
@@ -34,20 +34,24 @@ class Ending(Enum):
 def default_steps(objective: Objective, settings: Settings) -> int:
     """The most steps of a run "until converged": a fraction of a second's work, and worth watching."""
     if not isinstance(objective, LeastSquares):
-        return 10_000
+        return 50_000
     width = RULES[settings.rule].width(objective.size)
     if has_step_matrix(objective, settings):
-        return MAX_STEPS if width * MAX_STEPS <= _USUAL_NUMBERS else int(round(_USUAL_NUMBERS // width, -4))
+        return min(MAX_STEPS, _one_digit(_USUAL_NUMBERS // width))
     work = stitch_work(objective, settings)
-    affordable = min(MAX_STEPS, 60_000_000 // work) if work else 20_000
+    affordable = min(MAX_STEPS, _one_digit(60_000_000 // work)) if work else 20_000
     if settings.rule == "sequential":
-        affordable = max(1000, affordable * 2 // max(objective.size, 2))
+        affordable = max(1000, _one_digit(affordable * 2 // max(objective.size, 2)))
     batches = batches_of(objective, settings)
     if batches is None:
         return min(affordable, 100_000)
-    affordable = min(affordable, max(200, 8_000_000 // (batches.size * objective.size)))
+    affordable = min(affordable, max(48, _one_digit(8_000_000 // (batches.size * objective.size))))
     steps = min(affordable, max(5000, 3 * batches.per_epoch))
     return steps - steps % batches.per_epoch or steps
+
+
+def _one_digit(count: int) -> int:
+    return count - count % 10 ** (len(str(count)) - 1)
 
 
 def step_limit(objective: Objective, settings: Settings) -> int:
@@ -68,12 +72,12 @@ class Watch:
         floor = 0.0 if isinstance(objective, LeastSquares) else 1.0  # a landscape's J may be 0 anywhere
         self._ceiling = BLOW_UP * float(np.nanmax([*costs, floor])) * objective.cost_unit
 
-    def measure(self, theta: Floats) -> tuple[Floats, Mask]:
-        """For (k, size) points: J in the user's units, and whether each is at the minimum."""
+    def measure(self, theta: Floats, *, seeking: bool = True) -> tuple[Floats, Mask]:
+        """For (k, size) points: J in the user's units and, while `seeking`, which are at the minimum."""
         objective = self._objective
         if not isinstance(objective, LeastSquares):
             cost = np.where(np.isfinite(theta).all(axis=-1), objective.cost(theta), np.nan)
-            return cost, is_minimum(objective, theta, ARRIVED)
+            return cost, is_minimum(objective, theta, ARRIVED) if seeking else np.zeros(len(cost), dtype=bool)
         cost = objective.excess(theta)
         arrived = cost <= (ARRIVED * objective.spread) ** 2 / 2
         cost += objective.least_cost

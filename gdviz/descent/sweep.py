@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gdviz.arrays import Floats, Mask
+from gdviz.descent.batches import batches_of
 from gdviz.descent.factoring import Pause, no_pause, slices
 from gdviz.descent.forecast import Forecast
 from gdviz.descent.least_squares import LeastSquares
@@ -64,7 +65,9 @@ def _passage(objective: LeastSquares, settings: Settings, alpha: float, steps: i
 
 def _simulate(objective: Objective, settings: Settings, pause: Pause) -> Sweep:
     alphas = automatic_alpha(objective, settings) * np.geomspace(0.01, 300, 46)
-    cap = min(_SIMULATED_STEPS, default_steps(objective, settings))
+    batches = batches_of(objective, settings)
+    rows = batches.size if batches else 1
+    cap = min(_SIMULATED_STEPS, default_steps(objective, settings), max(50, 2_000_000 // rows))
     start = start_of(objective, settings)
     watch = Watch(objective, start)
     steps = np.full(len(alphas), 0.0 if watch.measure(start[None])[1][0] else np.inf)

@@ -35,6 +35,7 @@ class Cause(Enum):
     ROUNDING = auto()
     SADDLE = auto()
     PLATEAU = auto()
+    RUNAWAY = auto()
     UNDEFINED = auto()
 
 

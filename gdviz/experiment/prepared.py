@@ -7,7 +7,6 @@ from enum import Enum, auto
 import numpy as np
 
 from gdviz.arrays import Indices, read_only
-from gdviz.descent import trace
 from gdviz.descent.dataset import Dataset, count_parameters
 from gdviz.descent.factoring import Pause, no_pause
 from gdviz.descent.formula import formula_landscape
@@ -15,6 +14,7 @@ from gdviz.descent.landscapes import Landscape, named_landscape
 from gdviz.descent.loop import descend
 from gdviz.descent.objective import Objective
 from gdviz.descent.settings import Settings
+from gdviz.descent.trace import trace_trajectory
 from gdviz.descent.trajectory import Trajectory
 from gdviz.experiment.model import NamedLandscape, Problem, Regression, Run
 from gdviz.findings import Note, Refusal
@@ -83,7 +83,7 @@ def run_of(prepared: Prepared, run: Run) -> Iterator[Trajectory]:
     if run.trace is None:
         yield from descend(objective, run.settings)
     else:
-        yield trace.trace_trajectory(objective, run.settings, run.trace)
+        yield trace_trajectory(objective, run.settings, run.trace)
 
 
 def _prepare_regression(problem: Regression, pause: Pause) -> Prepared:

@@ -7,7 +7,7 @@ from typing import Any
 
 from gdviz.descent.verdict import Cause, Cure, Remedy, Verdict
 from gdviz.text.language import N_, _, ngettext
-from gdviz.text.numbers import format_count, format_number
+from gdviz.text.numbers import format_count, format_number, superscript
 
 
 @dataclass(frozen=True)
@@ -108,6 +108,10 @@ _WORDS: dict[Cause, tuple[str, str]] = {
         N_("Stalls on a plateau."),
         N_("The ground is flat here, so the gradient gives no direction."),
     ),
+    Cause.RUNAWAY: (
+        N_("Leaves the view, still going down."),
+        N_("After {steps} it has met no minimum, and there may be none that way."),
+    ),
     Cause.UNDEFINED: (
         N_("Stops after {steps}: the cost is undefined."),
         N_("The next step lands where the formula or its slope has no value."),
@@ -118,7 +122,7 @@ _CURES: dict[Cure, str] = {
     Cure.SET_ALPHA: N_("Use α = {alpha}"),
     Cure.AUTOMATIC_ALPHA: N_("Use automatic α"),
     Cure.SCALE_TARGET: N_("Standardize both x and y"),
-    Cure.MORE_STEPS: N_("Run until converged"),
+    Cure.MORE_STEPS: N_("Take more steps"),
     Cure.DROP_TOLERANCE: N_("Turn the tolerance off"),
     Cure.ADD_DECAY: N_("Let α decay"),
     Cure.DROP_DECAY: N_("Turn decay off"),
@@ -137,6 +141,8 @@ def explain(verdict: Verdict) -> Explanation:
     more = None
     if "needed" in words:
         more = _("{detail} It needs about {needed}.")
+    elif "at_this_pace" in words:
+        more = _("{detail} At this pace it needs about {at_this_pace}.")
     elif verdict.status == "converged" and facts.get("elongation", 1) >= 2 and verdict.remedy:
         more = _("{detail} The valley is {elongation} times longer than it is wide.")
     if more:
@@ -150,7 +156,7 @@ def _remedy(remedy: Remedy, facts: Mapping[str, Any]) -> str:
     else:
         text = _(_CURES[remedy.kind]).format(alpha=format_number(remedy.changes.get("alpha") or 0))
     if "steps" in remedy.changes and remedy.kind is not Cure.MORE_STEPS:
-        return _("{remedy} and run until converged").format(remedy=text)
+        return _("{remedy} and take more steps").format(remedy=text)
     return text
 
 
@@ -163,13 +169,20 @@ def _spell(facts: Mapping[str, Any]) -> dict[str, str]:
     if "factor" in facts and facts["factor"] > 1:  # enough digits to tell it from 1
         digits = max(3, 2 - math.floor(math.log10(min(facts["factor"] - 1, 1))))
         words |= {name: format_number(facts[name], digits) for name in ("factor", "limit")}
-    words.pop("needed", None)
-    if math.isfinite(needed := facts.get("needed", math.inf)):
-        count = round(needed) if needed < 1000 else _roughly(needed)
-        if count <= facts["steps"]:
-            count = math.ceil(needed)
-        words["needed"] = _steps(int(min(count, 1000)), format_number(count))
+    for name in ("needed", "at_this_pace"):
+        words.pop(name, None)
+        if math.isfinite(needed := facts.get(name, math.inf)):
+            words[name] = _estimate(needed, facts["steps"])
     return words
+
+
+def _estimate(needed: float, taken: int) -> str:
+    """Two digits of a large count, unless that makes it look already reached."""
+    count = _roughly(needed) if needed >= 1000 and _roughly(needed) > taken else math.ceil(needed)
+    spelled = format_number(count)
+    if "e" in spelled:
+        spelled = spelled.split("e")[0] + " × 10" + superscript(int(spelled.split("e")[1]))
+    return _steps(int(min(count, 1000)), spelled)
 
 
 def _roughly(value: float) -> float:

@@ -1,0 +1,134 @@
+"""Independent answers for the engine's tests: exact fractions, and loops as a student would write them."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+
+from gdviz.descent.dataset import Dataset
+from gdviz.descent.loop import run
+from gdviz.descent.settings import RULE_NAMES, SCALINGS, Settings
+
+HOUSES = np.array([2104.0, 1416, 1534, 852]), np.array([460.0, 232, 315, 178])
+A = np.array([1.0, 2, 3, 4]), np.array([3.0, 5, 6, 10])
+THREE = np.array([1.0, 2, 3]), np.array([1.0, 2, 3])
+
+
+def dataset(x, y, **model):
+    x = np.asarray(x, dtype=float)
+    return Dataset(x.reshape(len(x), -1), np.asarray(y, dtype=float), **model)
+
+
+def noisy(rows=23, features=2, seed=0, **model):
+    rng = np.random.default_rng(seed)
+    x = rng.normal(1, 1, (rows, features))
+    return dataset(x, 3 + x @ rng.normal(size=features) + rng.normal(0, 0.3, rows), **model)
+
+
+def descend_on(data, **options):
+    """Run with no scaling unless the options say otherwise."""
+    return run_with(data, Settings(**{"scaling": "none", **options}))
+
+
+def run_with(data, settings):
+    return run(data.objective(settings.scaling, settings.scale_target), settings)
+
+
+def textbook_batches(rows, settings):
+    rng, size = np.random.default_rng(settings.seed), settings.batch_size or rows
+    while True:
+        order = rng.permutation(rows) if settings.shuffle and size < rows else np.arange(rows)
+        for first in range(0, rows, size):
+            yield order[first : first + size]
+
+
+def textbook_path(X, y, s):
+    theta = np.array(s.start or np.zeros(X.shape[1]), dtype=float)
+    path, first, second = [theta.copy()], 0, 0
+    for k, rows in zip(range(s.steps), textbook_batches(len(y), s), strict=False):
+        alpha, Xb, yb = s.alpha / (1 + s.decay * k), X[rows], y[rows]
+        g = Xb.T @ (Xb @ theta - yb) / len(rows)
+        if s.rule == "gd":
+            theta -= alpha * g
+        elif s.rule == "sequential":
+            for j in range(len(theta)):
+                theta[j] -= alpha * np.mean((Xb @ theta - yb) * Xb[:, j])
+        elif s.rule in ("momentum", "nesterov"):
+            first = g if k == 0 else s.momentum * first + g
+            theta -= alpha * (first if s.rule == "momentum" else g + s.momentum * first)
+        elif s.rule == "adagrad":
+            second = second + g**2
+            theta -= alpha * g / (second**0.5 + (s.eps or 1e-10))
+        elif s.rule == "rmsprop":
+            second = s.smoothing * second + (1 - s.smoothing) * g**2
+            theta -= alpha * g / (second**0.5 + (s.eps or 1e-8))
+        else:
+            first = s.beta1 * first + (1 - s.beta1) * g
+            second = s.beta2 * second + (1 - s.beta2) * g**2
+            mean, square = first / (1 - s.beta1 ** (k + 1)), second / (1 - s.beta2 ** (k + 1))
+            theta -= alpha * mean / (square**0.5 + (s.eps or 1e-8))
+        path.append(theta.copy())
+    return np.array(path)
+
+
+def exactly(values):
+    return np.vectorize(Fraction, otypes=[object])(np.asarray(values, dtype=float))
+
+
+def exact_design(objective):
+    """X and y in the descent's coordinates, unrounded."""
+    data = objective.data
+    x = exactly(data.x)
+    columns = [np.full(data.rows, Fraction(1))] if data.intercept else []
+    for (feature, power), offset, scale in zip(data.terms, objective.offsets, objective.scales, strict=True):
+        term = x[:, feature] ** power
+        left_out = data.intercept and min(term) == max(term)
+        columns.append((term - Fraction(offset)) / Fraction(scale) * (not left_out))
+    y = (exactly(data.y) - Fraction(objective.target_offset)) / Fraction(objective.target_scale)
+    return np.column_stack(columns), y
+
+
+def exact_gap(objective, theta):
+    """The root mean square distance from the least-squares predictions, in y's standard deviations."""
+    X, y = exact_design(objective)
+    errors, basis, square = X @ exactly(theta) - y, [], 0
+    for column in X.T:
+        for other in basis:
+            column = column - other * (column @ other) / (other @ other)
+        if column.any():
+            basis.append(column)
+            square += (errors @ column) ** 2 / (column @ column)
+    centred = y - sum(y) / len(y)
+    scale = Fraction(objective.target_scale)
+    spread = centred @ centred or len(y) * ((Fraction(objective.data.y[0]) or 1) / scale) ** 2
+    return math.sqrt(min(square / spread, 10**300))
+
+
+def random_case(seed):
+    """Data in wild units and offsets, with any model, rule and batch size."""
+    rng = np.random.default_rng(seed)
+
+    def pick(*choices):
+        return choices[rng.integers(len(choices))]
+
+    def in_wild_units(values):
+        offset = pick(0, 0, 3, 10 ** rng.uniform(0, 10))
+        return (values + offset) * pick(1, 10 ** rng.uniform(-12, 12))
+
+    rows, features = pick(1, 2, 3, 5, 9, 20, 20), pick(1, 1, 2, 3)
+    x = rng.standard_t(pick(1.5, 30), (rows, features))
+    y = x @ rng.normal(size=features) + pick(0, 0.1, 2) * rng.normal(size=rows)
+    x = np.column_stack([in_wild_units(column) for column in x.T])
+    data = Dataset(x, in_wild_units(y), degree=pick(1, 1, 1, 2), intercept=pick(True, True, True, False))
+    settings = Settings(
+        rule=pick("gd", *RULE_NAMES),
+        scaling=pick(*SCALINGS),
+        scale_target=pick(False, True),
+        batch_size=pick(None, None, 1, 4),
+        shuffle=pick(True, False),
+        decay=pick(0, 0, 0, 0.01),
+        steps=pick(0, 3, 60, 500),
+        tolerance=pick(None, None, None, 1e-4),
+        seed=seed,
+    )
+    return data, settings, pick(None, 10 ** rng.uniform(-2, 3))

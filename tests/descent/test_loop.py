@@ -1,0 +1,165 @@
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from gdviz.descent import batches
+from gdviz.descent.landscapes import named_landscape
+from gdviz.descent.loop import descend, finish_many, random_start, run
+from gdviz.descent.settings import RULE_NAMES, BadSetting, Settings
+from gdviz.descent.starts import BadStart
+from gdviz.descent.worked import batch_rows, work_step
+from gdviz.findings import Refusal
+from tests.descent.oracles import (
+    HOUSES,
+    A,
+    dataset,
+    descend_on,
+    exact_design,
+    exact_gap,
+    exactly,
+    noisy,
+    run_with,
+    textbook_batches,
+    textbook_path,
+)
+
+METHODS = [
+    {},
+    {"decay": 0.05},
+    {"batch_size": 1},
+    {"batch_size": 5, "seed": 3, "decay": 0.01},
+    {"batch_size": 5, "shuffle": False},
+    {"batch_size": 99},
+    {"momentum": 0.5, "smoothing": 0.9, "beta1": 0.7, "beta2": 0.95, "eps": 0.1},
+]
+
+
+def assert_matches_the_textbook(data, settings):
+    X = np.column_stack([np.ones(data.rows), data.x])
+    path, expected = run_with(data, settings), textbook_path(X, data.y, settings)
+    np.testing.assert_allclose(path.theta, expected, rtol=1e-8, atol=1e-10)
+    np.testing.assert_allclose(path.cost, ((expected @ X.T - data.y) ** 2).mean(axis=1) / 2, rtol=1e-8)
+    return path
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("features", [1, 17])  # few are stitched, many are stepped plainly
+@pytest.mark.parametrize("rule", RULE_NAMES)
+def test_each_rule_matches_the_textbook_and_its_worked_steps(rule, features, method):
+    start = tuple(np.linspace(-1, 1, features + 1))
+    settings = Settings(rule, 0.002, scaling="none", start=start, steps=70, **method)
+    path = assert_matches_the_textbook(noisy(features=features), settings)
+    for step in (0, 4, 33, 69):
+        worked = work_step(path, step)
+        assert worked.following == approx(path.theta[step + 1], rel=1e-9)
+        for name, value in work_step(path, step + 1).state_before.items():
+            assert worked.state_after[name] == approx(value, rel=1e-9)
+        if rule in ("gd", "sequential"):
+            assert worked.theta - worked.alpha * worked.gradient == approx(worked.following)
+
+
+@pytest.mark.parametrize("method", [{}, {"decay": 1e-4}, {"batch_size": 4}])
+def test_fast_paths_join_their_blocks_without_a_seam(method):
+    settings = Settings("momentum", 1e-5, scaling="none", steps=18_000, **method)
+    assert assert_matches_the_textbook(noisy(features=1), settings).steps == 18_000
+
+
+def test_the_fast_path_keeps_its_digits_on_timestamps():
+    path = descend_on(dataset(A[0] + 1.7e9, A[1]), alpha=2.0**-63, steps=40)
+    (X, y), theta = exact_design(path.objective), exactly([0, 0])
+    for _ in range(40):
+        theta = theta - X.T @ (X @ theta - y) / 4 / 2**63
+    assert path.theta[-1] == approx(theta.astype(float), rel=1e-11, abs=0)
+
+
+def test_a_run_arrives_as_growing_read_only_views():
+    views = list(descend(dataset(*HOUSES).objective("none"), Settings(steps=200_000)))
+    assert views[0].steps >= 10_000 and views[-1].steps == 200_000
+    assert [view.verdict is None for view in views] == [True] * (len(views) - 1) + [False]
+    assert np.shares_memory(views[1].theta, views[-1].theta)
+    assert all((view.theta == views[-1].theta[: view.steps + 1]).all() for view in views)
+    assert not (views[-1].theta.flags.writeable or views[-1].cost.flags.writeable)
+
+
+@pytest.mark.parametrize("rule", RULE_NAMES)
+def test_default_stopping_ends_at_the_first_step_within_a_millionth(rule):
+    path = descend_on(noisy(), rule=rule, scaling="standard")
+    assert exact_gap(path.objective, path.theta[-1]) <= 1e-6 < exact_gap(path.objective, path.theta[-2])
+
+
+def test_a_short_run_comes_whole():
+    assert next(descend(dataset(*A).objective("none"), Settings())).verdict.status == "converged"
+
+
+def test_a_start_at_the_minimum_stays_there():
+    assert descend_on(dataset(*A), start=(0.5, 2.2)).steps == 0
+    path = descend_on(dataset(*A), start=(0.5, 2.2), steps=50)
+    assert (path.steps, path.theta[-1]) == (50, approx([0.5, 2.2]))
+
+
+def test_a_tolerance_takes_the_place_of_default_stopping():
+    path = descend_on(dataset(*HOUSES), scaling="standard", tolerance=1e-9)
+    before, last = np.linalg.norm(path.objective.gradient(path.theta[-2:]), axis=1)
+    assert last <= 1e-9 < before
+
+
+def test_a_blow_up_cuts_the_run_short():
+    path = descend_on(dataset(*A), alpha=1000, steps=500)
+    assert path.cost[-2] <= 1e30 * path.cost[0] < path.cost[-1]
+    assert path.verdict.status == "diverged"
+
+
+def test_changing_the_scaling_keeps_the_starting_line():
+    data = dataset(*A)
+    start = random_start(data.objective("minmax"), seed=4)
+    assert (
+        start == random_start(data.objective("none"), seed=4) != random_start(data.objective("none"), seed=5)
+    )
+    plain = descend_on(data, start=start, steps=0)
+    assert descend_on(data, start=start, steps=0, scaling="sample", scale_target=True).cost == approx(
+        plain.cost
+    )
+    assert descend_on(data, start=(6, 1), start_is_scaled=True, scaling="standard").theta[0] == approx([6, 1])
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "cause"),
+    [
+        (dataset(*A), {"start": (1, 2, 3)}, BadStart.LENGTH),
+        (dataset(*A), {"start": (1e300, 1e300)}, BadStart.NO_COST),
+        (noisy(features=150), {"steps": 1_000_000}, BadSetting.TOO_LONG_TO_KEEP),
+    ],
+)
+def test_impossible_runs_are_refused(data, options, cause):
+    with pytest.raises(Refusal) as refusal:
+        descend_on(data, **options)
+    assert refusal.value.cause is cause
+
+
+def test_batch_rows_are_those_of_a_students_script():
+    path = descend_on(noisy(), batch_size=5, seed=9, steps=20)
+    expected = list(islice(textbook_batches(23, path.settings), 21))
+    assert [batch_rows(path, k).tolist() for k in range(21)] == [rows.tolist() for rows in expected]
+    assert path.steps_per_epoch == 5
+    assert batch_rows(descend_on(noisy(), batch_size=23, steps=1), 0) is None
+
+
+def test_forgotten_epochs_are_drawn_again(monkeypatch):
+    monkeypatch.setattr(batches, "_KEPT_ROWS", 0)
+    rng, shuffles = np.random.default_rng(2), batches.Shuffles(30_000, seed=2)
+    expected = np.concatenate([rng.permutation(30_000) for _ in range(9)])
+    for first in (250_000, 59_990, 0, 179_000):
+        assert (shuffles.order(first, first + 2000) == expected[first : first + 2000]).all()
+
+
+@pytest.mark.parametrize("rule", ["gd", "sequential", "adam"])
+def test_many_starts_end_where_single_runs_do(rule):
+    landscape, settings = named_landscape("himmelblau"), Settings(rule, 0.01, steps=200)
+    starts = np.array([[1.0, 1], [-3, 2], [-2, -4], [1e3, 1e3]])
+    for start, end in zip(starts, finish_many(landscape, settings, starts, 200), strict=True):
+        path = run(landscape, replace(settings, start=tuple(start)))
+        expected = [np.nan] * 2 if path.verdict.status == "diverged" else path.theta[-1]
+        assert end == approx(expected, abs=1e-5, nan_ok=True)
