@@ -169,14 +169,18 @@ class Dropdown(QComboBox):
         super().__init__()
         describe(self, name, tip)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.set_choices(choices)
+        self.activated.connect(self._on_activated)
+
+    def set_choices(self, choices: Sequence[tuple[Any, str, str]]) -> None:
+        self.clear()
         self._values = [value for value, _text, _tip in choices]
         for index, (_value, text, choice_tip) in enumerate(choices):
             self.addItem(text)
             self.setItemData(index, plain_tip(choice_tip), Qt.ItemDataRole.ToolTipRole)
-        self.activated.connect(self._on_activated)
 
     def set_value(self, value: Any) -> None:
-        self.setCurrentIndex(self._values.index(value))
+        self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
 
     def event(self, event: QEvent) -> bool:
         return claims_key(event, Qt.Key.Key_Space) or super().event(event)
