@@ -1,0 +1,37 @@
+"""A small read-only table of text."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
+
+from gdviz.ui.controls.table_headers import RIGHT, ROW_HEIGHT
+
+
+class Grid(QTableWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.setTabKeyNavigation(False)
+        self.setWordWrap(False)
+        self.setCornerButtonEnabled(False)
+        self.verticalHeader().setMinimumSectionSize(ROW_HEIGHT)
+        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT + 2)
+        self.horizontalHeader().setDefaultAlignment(RIGHT)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.setMaximumSectionSize(220)
+            header.setHighlightSections(False)
+            header.setTextElideMode(Qt.TextElideMode.ElideRight)
+
+    def fill(self, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+        self.setColumnCount(len(headings))
+        self.setRowCount(len(rows))
+        self.setHorizontalHeaderLabels(list(headings))
+        for row, texts in enumerate(rows):
+            for column, text in enumerate(texts):
+                if (item := self.item(row, column)) is None:
+                    item = QTableWidgetItem()
+                    item.setTextAlignment(RIGHT)
+                    self.setItem(row, column, item)
+                item.setText(text)

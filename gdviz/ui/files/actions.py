@@ -1,0 +1,169 @@
+"""Everything the window does with files, behind one object that outlives a rebuild."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QWidget
+
+from gdviz.experiment.model import Experiment, Regression
+from gdviz.text.language import _
+from gdviz.ui.commands import Command, Entries, Submenu
+from gdviz.ui.files.opening import OPEN_LANE, Opener, Request
+from gdviz.ui.files.origins import Imported, doubt_about, is_unsaved, table_of
+from gdviz.ui.files.prompts import ask_to_save
+from gdviz.ui.files.recent import RecentFiles
+from gdviz.ui.files.recovery import Recovery
+from gdviz.ui.files.saving import Saver
+from gdviz.ui.files.starters import empty_experiment
+from gdviz.ui.state.app_state import AppState
+from gdviz.ui.state.document import Origin
+from gdviz.ui.state.notices import Notice
+from gdviz.ui.widgets.basic import plain_tip
+
+_PATTERNS = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods *.gdviz"
+
+
+class FileActions(QObject):
+    def __init__(self, state: AppState, window: QWidget) -> None:
+        super().__init__(window)
+        self._state, self._window = state, window
+        self._dismissed: Experiment | None = None  # what the user agreed to close
+        self._recent = RecentFiles(state.preferences)
+        self._saver = Saver(state, window, self._recent)
+        self._opener = Opener(state, window, self._recent, self._may_replace)
+        self._recovery = Recovery(state, self._may_replace, self)
+
+    @property
+    def modified(self) -> bool:
+        return is_unsaved(*self._state.document.own_work)
+
+    def file_entries(self) -> Entries:
+        document = self._state.document
+        return [
+            Command(_("New table"), lambda: self.start(empty_experiment()), ("Ctrl+N",)),
+            Command(_("Open…"), self.open, ("Ctrl+O",)),
+            Submenu(_("Open recent"), self._recent_entries),
+            Command(
+                _("Import options…"),
+                self._opener.preview_again,
+                enabled=lambda: isinstance(document.origin, Imported),
+                tip=_("Read the table again, with another encoding, separator, header row or sheet"),
+            ),
+            None,
+            Command(_("Save"), self.save, ("Ctrl+S",)),
+            Command(_("Save as…"), partial(self.save, elsewhere=True), ("Ctrl+Shift+S",)),
+            Command(
+                _("Export the table as CSV…"),
+                self._export_table,
+                enabled=lambda: table_of(document.experiment) is not None,
+            ),
+        ]
+
+    def open(self) -> None:
+        kinds = f"{_('Tables and experiments')} ({_PATTERNS});;{_('All files')} (*)"
+        name, _filter = QFileDialog.getOpenFileName(
+            self._window, _("Open"), str(self._recent.folder()), kinds
+        )
+        if name:
+            self.open_path(name)
+
+    def open_path(self, path: Path | str) -> None:
+        self._opener.open_path(Path(path).absolute())
+
+    def start(self, experiment: Experiment, origin: Origin | None = None) -> bool:
+        """Put a sample or other ready work on screen, unless the user would rather keep what is there."""
+        if not self._may_replace():
+            return False
+        self._state.jobs.cancel(OPEN_LANE)
+        self._state.notices.dismiss()
+        self._state.document.open(experiment, origin)
+        return True
+
+    def paste(self) -> None:
+        """Replace the data with the clipboard's table or file."""
+        mime = QApplication.clipboard().mimeData()
+        if mime is not None and self.accepts(mime):
+            self.drop(mime)
+        else:
+            self._state.notices.post(Notice(_("There is no table on the clipboard. Copy some cells first.")))
+
+    def accepts(self, mime: QMimeData) -> bool:
+        """Local files and text. A link is not followed."""
+        return any(url.isLocalFile() for url in mime.urls()) if mime.hasUrls() else mime.hasText()
+
+    def drop(self, mime: QMimeData) -> None:
+        if files := [url.toLocalFile() for url in mime.urls() if url.isLocalFile()]:
+            self.open_path(files[0])
+        elif self.accepts(mime):
+            self._opener.read(Request(mime.text()))
+
+    def settle_doubt(self, column: int, features: tuple[int, ...], target: int | None) -> bool:
+        """If `column` can be read two ways, ask which, and then choose `features` and `target`."""
+        problem = self._state.document.experiment.problem
+        if not isinstance(problem, Regression):
+            return False
+        doubt = doubt_about(self._state.document.origin, problem.table.columns[column])
+        if doubt is not None:
+            self._opener.preview_again(replace(problem, features=features, target=target), doubt)
+        return doubt is not None
+
+    def save(self, elsewhere: bool = False) -> None:
+        self._commit_typing()
+        self._saver.save(self._state.document.experiment, self._state.document.origin, elsewhere)
+
+    def confirm_close(self) -> bool:
+        """Wait for a save in progress, and ask about unsaved work."""
+        if not self._may_drop():
+            return False
+        self._dismissed = self._state.document.own_work[0]
+        return True
+
+    def offer_recovery(self) -> None:
+        self._recovery.offer()
+
+    def shut_down(self) -> None:
+        """Call before the jobs are stopped. Unsaved work that nobody was asked about is offered next time."""
+        self._saver.finish()
+        self._recovery.stop(dismissed=self._dismissed is self._state.document.own_work[0])
+
+    def _export_table(self) -> None:
+        self._commit_typing()
+        self._saver.export_table()
+
+    def _may_replace(self) -> bool:
+        """During a lesson, the user's own work is set aside and in no danger."""
+        document = self._state.document
+        return document.own_work[1] is not document.origin or self._may_drop()
+
+    def _may_drop(self) -> bool:
+        self._commit_typing()
+        if not self._saver.finish():
+            return False
+        if not self.modified:
+            return True
+        experiment, origin = self._state.document.own_work
+        answer = ask_to_save(self._window, origin.path.name if origin.path else experiment.title)
+        if answer == "save":
+            self._saver.save(experiment, origin)
+            return self._saver.finish() and not self.modified
+        return answer == "discard"
+
+    def _commit_typing(self) -> None:
+        """Text still in a cell's editor is part of the work."""
+        if isinstance(field := self._window.focusWidget(), QLineEdit):
+            field.clearFocus()
+
+    def _recent_entries(self) -> Entries:
+        files = [
+            Command(path.name.replace("&", "&&"), partial(self.open_path, path), tip=plain_tip(str(path)))
+            for path in self._recent.paths()
+        ]
+        orphaned = bool(self._recovery.orphans())
+        return [
+            *files,
+            None,
+            Command(_("Recover unsaved work…"), self.offer_recovery, enabled=lambda: orphaned),
+            Command(_("Clear the list"), self._recent.clear, enabled=lambda: bool(files)),
+        ]

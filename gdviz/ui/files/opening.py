@@ -1,0 +1,163 @@
+"""Reads files and pasted text in the background. The work on screen changes only once that has succeeded."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QFileInfo
+from PySide6.QtWidgets import QWidget
+
+from gdviz.experiment.model import Experiment, Regression
+from gdviz.experiment.storage import is_experiment_file, load_experiment
+from gdviz.findings import Note, Refusal
+from gdviz.tables.causes import Doubt
+from gdviz.tables.choosing import default_features, default_target
+from gdviz.tables.options import ReadOptions
+from gdviz.tables.reader import Reading, read_table, read_text
+from gdviz.text.language import _
+from gdviz.text.messages import sentence
+from gdviz.ui.files.origins import Imported, Source, table_of
+from gdviz.ui.files.recent import RecentFiles
+from gdviz.ui.state.app_state import AppState
+from gdviz.ui.state.document import Origin
+from gdviz.ui.state.notices import Notice
+
+OPEN_LANE = "open"
+_MOST_NOTES = 6
+
+
+@dataclass(frozen=True)
+class Request:
+    source: Source
+    options: ReadOptions | None = None  # None until the user has seen the preview
+    model: Regression | None = None  # columns to choose again, if the table still has them
+
+    @property
+    def title(self) -> str:
+        return self.source.name if isinstance(self.source, Path) else _("Pasted data")
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    reading: Reading
+    problem: Regression
+    notes: tuple[Note, ...]
+    doubt: Refusal | None  # one that decides what is fitted
+
+
+class Opener:
+    def __init__(
+        self, state: AppState, window: QWidget, recent: RecentFiles, may_drop: Callable[[], bool]
+    ) -> None:
+        self._state, self._window, self._recent, self._may_drop = state, window, recent, may_drop
+
+    def open_path(self, path: Path) -> None:
+        if is_experiment_file(path):
+            self._announce(path.name)
+            self._state.jobs.submit(
+                OPEN_LANE, partial(load_experiment, path), partial(self._take_saved, path)
+            )
+        else:
+            self.read(Request(path))
+
+    def read(self, request: Request) -> None:
+        self._announce(request.title)
+        take, refuse = partial(self._take_table, request), partial(self._refuse, request)
+        self._state.jobs.submit(OPEN_LANE, partial(_read, request), take, refuse)
+
+    def preview(self, request: Request, doubt: Refusal | None = None) -> None:
+        from gdviz.ui.dialogs.import_preview import ImportPreview
+
+        options = request.options or ReadOptions()
+        dialog = ImportPreview(self._state, request.source, request.title, options, doubt, self._window)
+        dialog.ask(lambda chosen: self.read(replace(request, options=chosen)))
+
+    def preview_again(self, model: Regression | None = None, doubt: Refusal | None = None) -> None:
+        """The import preview for the table on screen."""
+        origin = self._state.document.origin
+        if isinstance(origin, Imported):
+            model = model or _model_of(self._state.document.experiment)
+            self.preview(Request(origin.source, origin.options, model), doubt)
+
+    def _announce(self, name: str) -> None:
+        self._state.notices.post(Notice(_("Opening “{name}”…").format(name=name), lane=OPEN_LANE))
+
+    def _take_saved(self, path: Path, experiment: Experiment) -> None:
+        if self._may_drop():
+            experiment = replace(experiment, title=experiment.title or path.stem)
+            self._state.document.open(experiment, Origin(path, experiment))
+            self._recent.add(path)
+
+    def _take_table(self, request: Request, outcome: _Outcome) -> None:
+        if outcome.doubt is not None and request.options is None:
+            self.preview(request, outcome.doubt)
+            return
+        path = request.source if isinstance(request.source, Path) else None
+        if not (self._is_harmless(request) or self._may_drop()):
+            return
+        table, experiment = outcome.problem.table, Experiment(outcome.problem, title=request.title)
+        origin = Imported(
+            path,
+            experiment if path else None,
+            source=request.source,
+            options=request.options or ReadOptions(),
+            table=table,
+            doubts={table.names[index]: doubt for index, doubt in outcome.reading.doubts.items()},
+        )
+        self._state.document.open(experiment, origin)
+        if path:
+            self._recent.add(path)
+        self._tell(request, outcome)
+
+    def _is_harmless(self, request: Request) -> bool:
+        """A paste is an edit like any other, and is undone like one; so is reading an untouched paste again."""
+        document = self._state.document
+        untouched = (
+            isinstance(document.origin, Imported) and table_of(document.experiment) == document.origin.table
+        )
+        return isinstance(request.source, str) and (request.model is None or untouched)
+
+    def _tell(self, request: Request, outcome: _Outcome) -> None:
+        lines = [sentence(finding) for finding in (outcome.doubt, *outcome.notes) if finding is not None]
+        if len(lines) > _MOST_NOTES:
+            lines[_MOST_NOTES - 1 :] = [_("The import options list more.")]
+        if lines:
+            actions = ((_("Import options…"), self.preview_again),)
+            self._state.notices.post(
+                Notice("\n".join(lines), "warning" if outcome.doubt else "info", actions)
+            )
+        elif isinstance(request.source, str):
+            undo = ((_("Undo"), self._state.document.undo),)
+            self._state.notices.post(Notice(_("The pasted data replaced the table."), "good", undo))
+
+    def _refuse(self, request: Request, refusal: Refusal) -> None:
+        readable = isinstance(request.source, str) or QFileInfo(str(request.source)).isFile()
+        actions = ((_("Import options…"), partial(self.preview, request)),) * readable
+        self._state.notices.post(Notice(sentence(refusal), "danger", actions))
+
+
+def _model_of(experiment: Experiment) -> Regression | None:
+    return experiment.problem if isinstance(experiment.problem, Regression) else None
+
+
+def _read(request: Request, pause: Callable[..., None]) -> _Outcome:
+    source, options = request.source, request.options or ReadOptions()
+    reading = (
+        read_table(source, options, pause) if isinstance(source, Path) else read_text(source, options, pause)
+    )
+    table, model = reading.table, request.model
+    if model is not None and model.table.names == table.names and model.target is not None:
+        chosen = (*model.features, model.target)
+        doubt = next((reading.doubts[index] for index in chosen if index in reading.doubts), None)
+        if doubt is not None or all(table.columns[index].count for index in chosen):
+            return _Outcome(reading, replace(model, table=table), reading.notes, doubt)
+    try:
+        features, target, notes = reading.choose()
+    except Refusal as refusal:
+        if not isinstance(refusal.cause, Doubt):
+            raise
+        fallback = default_target(table)
+        problem = Regression(table, default_features(table, fallback), fallback)
+        return _Outcome(reading, problem, reading.notes, refusal)
+    return _Outcome(reading, Regression(table, features, target), notes, None)

@@ -1,0 +1,49 @@
+"""The few questions that must be answered before going on."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from gdviz.text.language import _
+
+_Role = QMessageBox.ButtonRole
+
+
+def ask_to_save(window: QWidget, title: str) -> Literal["save", "discard", "cancel"]:
+    question = _("Save the changes to “{title}”?").format(title=title or _("Untitled"))
+    answers = [(_("Save"), _Role.AcceptRole), (_("Don’t save"), _Role.DestructiveRole)]
+    answer = _ask(window, question, _("They are not in any file yet."), answers)
+    return "cancel" if answer is None else "discard" if answer else "save"
+
+
+def ask_where(window: QWidget, caption: str, suggestion: Path, kind: str) -> Path | None:
+    """A path that ends as `suggestion` does, and that the user agreed to replace if it exists."""
+    suffix = suggestion.suffix
+    name, _filter = QFileDialog.getSaveFileName(window, caption, str(suggestion), f"{kind} (*{suffix})")
+    if not name or name.lower().endswith(suffix):
+        return Path(name) if name else None
+    path = Path(name + suffix)
+    question = _("“{name}” already exists. Replace it?").format(name=path.name)
+    if path.exists() and _ask(window, question, "", [(_("Replace"), _Role.DestructiveRole)]) is None:
+        return None
+    return path
+
+
+def _ask(window: QWidget, question: str, detail: str, answers: Sequence[tuple[str, _Role]]) -> int | None:
+    """The number of the answer, or None for Cancel."""
+    box = QMessageBox(window)
+    box.setWindowTitle("gdviz")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(question)
+    box.setInformativeText(detail)
+    buttons = [box.addButton(text, role) for text, role in answers]
+    box.setEscapeButton(box.addButton(_("Cancel"), _Role.RejectRole))
+    if answers[0][1] == _Role.AcceptRole:
+        buttons[0].setProperty("role", "primary")
+        box.setDefaultButton(buttons[0])
+    box.exec()
+    box.deleteLater()
+    return next((number for number, button in enumerate(buttons) if button is box.clickedButton()), None)

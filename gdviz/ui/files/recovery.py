@@ -1,0 +1,165 @@
+"""Keeps a copy of changed work, and offers it back after a crash.
+
+Each window holds a lock beside its copy. A copy whose lock can be taken has lost its window.
+"""
+
+import os
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QDateTime, QFileInfo, QLockFile, QObject, QStandardPaths, QTimer
+
+from gdviz.experiment.model import Experiment
+from gdviz.experiment.storage import SUFFIX, load_experiment, save_experiment
+from gdviz.findings import Refusal
+from gdviz.text.language import _
+from gdviz.text.messages import sentence
+from gdviz.ui.files.opening import OPEN_LANE
+from gdviz.ui.files.origins import is_changed, is_unsaved, table_of
+from gdviz.ui.state.app_state import AppState
+from gdviz.ui.state.document import Origin
+from gdviz.ui.state.notices import Notice
+
+_LANE = "autosave"
+_DELAY_MS, _LONGEST_DELAY_MS = 1000, 20_000
+_CELLS_A_MILLISECOND = 1000  # a large table is copied less often
+
+
+def recovery_folder() -> Path:
+    base = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+    return Path(base, "gdviz", "recovery")
+
+
+class Recovery(QObject):
+    def __init__(self, state: AppState, may_drop: Callable[[], bool], parent: QObject) -> None:
+        super().__init__(parent)
+        self._state, self._may_drop = state, may_drop
+        self._path = recovery_folder() / os.urandom(8).hex() / f"work{SUFFIX}"
+        self._locks: dict[Path, QLockFile] = {}  # this window's own, and those of the orphans it offers
+        self._copied: Experiment | None = None
+        self._warned = self._stopped = False
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._on_timer_expired)
+        state.document.changed.connect(self._on_document_changed)
+
+    def orphans(self) -> list[Path]:
+        """Work left by windows that are gone, newest first. This window now answers for it."""
+        found = []
+        with suppress(OSError):
+            for folder in recovery_folder().iterdir():
+                path = folder / self._path.name
+                if path != self._path and folder.is_dir() and self._lock(path):
+                    found.append(path) if path.is_file() else self._remove(path)
+        return sorted(found, key=lambda path: _written(path).toMSecsSinceEpoch(), reverse=True)
+
+    def offer(self) -> None:
+        for path in self.orphans()[:1]:
+            text = _("gdviz stopped before your work of {time} was saved.")
+            actions = (
+                (_("Restore"), partial(self._restore, path)),
+                (_("Discard"), partial(self._discard, path)),
+            )
+            time = _written(path).toString("yyyy-MM-dd HH:mm")
+            self._state.notices.post(Notice(text.format(time=time), "warning", actions))
+
+    def stop(self, dismissed: bool) -> None:
+        """Unsaved work stays on disk unless the user has `dismissed` it."""
+        if self._stopped:
+            return
+        self._stopped = True
+        self._timer.stop()
+        self._state.jobs.cancel(_LANE)
+        self._state.jobs.finish(_LANE)
+        if dismissed or not is_unsaved(*self._state.document.own_work):
+            self._remove(self._path)
+        elif self._state.document.own_work[0] != self._copied:
+            self._copy()
+            self._state.jobs.finish(_LANE)
+        for lock in self._locks.values():
+            lock.unlock()
+
+    def _on_document_changed(self) -> None:
+        experiment, origin = self._state.document.own_work
+        if self._stopped or self._timer.isActive():
+            return
+        if not is_changed(experiment, origin):
+            if self._path in self._locks:
+                self._timer.start(0)
+        elif experiment is not self._copied:
+            table = table_of(experiment)
+            cells = table.rows * len(table.columns) if table else 0
+            self._timer.start(min(_DELAY_MS + cells // _CELLS_A_MILLISECOND, _LONGEST_DELAY_MS))
+
+    def _on_timer_expired(self) -> None:
+        if self._state.jobs.busy(_LANE):
+            self._timer.start(_DELAY_MS)
+        elif not is_changed(*self._state.document.own_work):
+            self._copied = None
+            self._remove(self._path)
+        elif not self._state.document.in_gesture:  # whose end is a change too
+            self._copy()
+
+    def _copy(self) -> None:
+        experiment = self._state.document.own_work[0]
+
+        def done(_nothing: None) -> None:
+            self._copied, self._warned = experiment, False
+
+        self._claim_folder()
+        self._state.jobs.submit(_LANE, partial(save_experiment, experiment, self._path), done, self._warn)
+
+    def _claim_folder(self) -> None:
+        """The lock comes first, or another window could take the new folder for an orphan's."""
+        with suppress(OSError):  # the write that follows reports it
+            recovery_folder().mkdir(parents=True, exist_ok=True, mode=0o700)
+            self._lock(self._path)
+            self._path.parent.mkdir(exist_ok=True)
+
+    def _warn(self, refusal: Refusal) -> None:
+        if not self._warned:
+            self._warned = True
+            text = _("gdviz cannot keep a copy of your work in case of a crash, so save it soon. {reason}")
+            self._state.notices.post(Notice(text.format(reason=sentence(refusal)), "warning"))
+
+    def _restore(self, path: Path) -> None:
+        def done(experiment: Experiment) -> None:
+            if self._may_drop():
+                self._state.jobs.finish(_LANE)
+                self._state.document.open(experiment, Origin())
+                self._claim_folder()
+                with suppress(OSError):  # if it cannot move, it stays where it is safe
+                    path.replace(self._path)
+                    self._copied = experiment
+                    self._discard(path)
+
+        def refused(refusal: Refusal) -> None:
+            discard = (_("Discard"), partial(self._discard, path))
+            self._state.notices.post(Notice(sentence(refusal), "danger", (discard,)))
+
+        self._state.notices.post(Notice(_("Restoring…"), lane=OPEN_LANE))
+        self._state.jobs.submit(OPEN_LANE, partial(load_experiment, path), done, refused)
+
+    def _discard(self, path: Path) -> None:
+        self._remove(path)
+        self.offer()
+
+    def _lock(self, path: Path) -> bool:
+        if path not in self._locks:
+            lock = QLockFile(f"{path.parent}.lock")
+            lock.setStaleLockTime(0)  # stale when its process is gone, never by age
+            if lock.tryLock(0):
+                self._locks[path] = lock
+        return path in self._locks
+
+    def _remove(self, path: Path) -> None:
+        """With the folder go the drafts of writes that were cut short."""
+        shutil.rmtree(path.parent, ignore_errors=True)
+        if (lock := self._locks.pop(path, None)) is not None:
+            lock.unlock()
+
+
+def _written(path: Path) -> QDateTime:
+    return QFileInfo(str(path)).lastModified()

@@ -1,0 +1,97 @@
+"""Save, Save As and the table as CSV, written in the background."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from gdviz.experiment.atomic import replacing
+from gdviz.experiment.model import Experiment
+from gdviz.experiment.storage import SUFFIX, save_experiment
+from gdviz.findings import Refusal
+from gdviz.tables.table import Table
+from gdviz.tables.writing import write_table
+from gdviz.text.language import _
+from gdviz.text.messages import sentence
+from gdviz.ui.files.origins import own_file, table_of
+from gdviz.ui.files.prompts import ask_where
+from gdviz.ui.files.recent import RecentFiles
+from gdviz.ui.state.app_state import AppState
+from gdviz.ui.state.document import Origin
+from gdviz.ui.state.notices import Notice
+
+_LANE = "save"
+_NOT_IN_FILE_NAMES = re.compile(r'[\\/:*?"<>|\x00-\x1f]+')
+
+
+class Saver:
+    def __init__(self, state: AppState, window: QWidget, recent: RecentFiles) -> None:
+        self._state, self._window, self._recent = state, window, recent
+        self._failed = False
+
+    def save(self, experiment: Experiment, origin: Origin, elsewhere: bool = False) -> None:
+        """Work counts as stored only once its file is whole."""
+        path = None if elsewhere else own_file(origin)
+        suggestion = self._suggest(experiment, origin, SUFFIX)
+        path = path or ask_where(self._window, _("Save as"), suggestion, _("gdviz experiment"))
+        if path is None:
+            return
+
+        def saved() -> None:
+            self._state.document.mark_stored(origin, path, experiment)
+            self._recent.add(path)
+
+        retry = partial(self._save_elsewhere, origin)
+        self._write(path, partial(save_experiment, experiment, path), saved, retry)
+
+    def export_table(self) -> None:
+        experiment, origin = self._state.document.experiment, self._state.document.origin
+        table, suggestion = table_of(experiment), self._suggest(experiment, origin, "-export.csv")
+        if table is not None and (path := ask_where(self._window, _("Export the table"), suggestion, "CSV")):
+            self._write(path, partial(_write_csv, table, path), lambda: None, self.export_table)
+
+    def finish(self) -> bool:
+        """Wait for the file being written, if any. False if it then fails."""
+        self._failed = False
+        self._state.jobs.finish(_LANE)
+        return not self._failed
+
+    def _save_elsewhere(self, origin: Origin) -> None:
+        document = self._state.document
+        work = (document.experiment, origin) if origin is document.origin else document.own_work
+        self.save(*work, elsewhere=True)
+
+    def _write(
+        self,
+        path: Path,
+        work: Callable[[Callable[..., None]], None],
+        then: Callable[[], None],
+        retry: Callable[[], None],
+    ) -> None:
+        notices = self._state.notices
+
+        def done(_nothing: None) -> None:
+            then()
+            notices.post(Notice(_("Saved “{name}”.").format(name=path.name), "good"))
+
+        def refused(refusal: Refusal) -> None:
+            self._failed = True
+            notices.post(Notice(sentence(refusal), "danger", ((_("Save elsewhere…"), retry),)))
+
+        self.finish()  # a newer job would cancel it
+        notices.post(Notice(_("Saving “{name}”…").format(name=path.name), lane=_LANE))
+        self._state.jobs.submit(_LANE, work, done, refused)
+
+    def _suggest(self, experiment: Experiment, origin: Origin, ending: str) -> Path:
+        if origin.path is not None:
+            return origin.path.with_name(origin.path.stem + ending)
+        stem = _NOT_IN_FILE_NAMES.sub(" ", experiment.title)[:60].strip(" .") or _("Untitled")
+        return self._recent.folder() / (stem + ending)
+
+
+def _write_csv(table: Table, path: Path, pause: Callable[..., None]) -> None:
+    with replacing(path) as file:
+        file.write("\ufeff")  # without it, Excel reads UTF-8 as the local code page
+        write_table(table, file, pause)
