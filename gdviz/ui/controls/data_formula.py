@@ -57,9 +57,7 @@ class FormulaRow(QWidget):
         describe(
             self.field,
             _("Formula"),
-            _(
-                "A function of x, or of x and y, with + − * / ^, brackets, and functions such as sin, exp and log"
-            ),
+            _("A function of x, or of x and y, with + − * / ^, brackets, and functions such as sin and exp"),
         )
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)

@@ -70,7 +70,7 @@ class ColumnHeader(QHeaderView):
 
 
 class RowHeader(QHeaderView):
-    """Qt's own painting and size hint ask the model about row after row; these look only at what is in sight."""
+    """Qt's own painting and size hint ask the model about row after row; these ask it nothing."""
 
     toggled = Signal(int)  # a row's tick was clicked
 

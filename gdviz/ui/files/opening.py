@@ -111,7 +111,7 @@ class Opener:
         self._tell(request, outcome)
 
     def _is_harmless(self, request: Request) -> bool:
-        """A paste is an edit like any other, and is undone like one; so is reading an untouched paste again."""
+        """A paste is undone like any other edit, and so is reading an untouched paste again."""
         document = self._state.document
         untouched = (
             isinstance(document.origin, Imported) and table_of(document.experiment) == document.origin.table
