@@ -1,6 +1,8 @@
-"""Where the icons, samples, lessons and translations are."""
+"""What ships with gdviz: its version, and the icons, samples, lessons and translations."""
 
 from pathlib import Path
+
+VERSION = "0.1.0"
 
 
 def resource(*parts: str) -> Path:

@@ -11,7 +11,7 @@ from gdviz.descent.plane import Plane
 from gdviz.descent.valleys import Window
 
 _MARGIN = 0.13
-_RING_SHARE = 0.5  # of the contour through the highest start, which is kept in view to show the bowl's shape
+_RING_SHARE = 0.32  # of the contour through the highest start, which is kept in view to show the bowl's shape
 _READABLE_SHAPES = (1 / 2.5, 4.5)  # width over height; beyond these, equal axes would leave a sliver
 _FINEST = 1e-11  # of the distance from zero; closer in, pixels would share a float
 _WIDEST = 1e120
@@ -85,7 +85,7 @@ def frame_for(plane: Plane, starts: Floats) -> Frame:
         radius = np.sqrt(next(height for height in heights if floor < height < np.inf or height == 1.0))
         reach = _RING_SHARE * radius * _ring_reach(plane)
     if len(minimum) == 1:
-        half = max(np.abs(offsets).max(), 2 * reach[0])
+        half = max(np.abs(offsets).max(), reach[0] / _RING_SHARE)
         return _enclosing(minimum + np.array([[-half], [half]]))
     across = plane.valley(np.ones(2))[1][0]
     swung = offsets - 2 * np.outer(offsets @ across, across)

@@ -32,7 +32,7 @@ Entries = Sequence[Command | Submenu | None]  # None is a separator
 
 def switch(view: ViewStore, field: str, text: str, keys: tuple[str, ...] = (), **more: Any) -> Command:
     """A command that flips one of the view's switches."""
-    
+
     def checked() -> bool:
         return getattr(view.value, field)
 
@@ -41,7 +41,9 @@ def switch(view: ViewStore, field: str, text: str, keys: tuple[str, ...] = (), *
 
 def choice(view: ViewStore, field: str, value: object, text: str, **more: Any) -> Command:
     """A command that picks one value of a field of the view."""
-    return Command(text, lambda: view.set(**{field: value}), checked=lambda: getattr(view.value, field) == value, **more)
+    return Command(
+        text, lambda: view.set(**{field: value}), checked=lambda: getattr(view.value, field) == value, **more
+    )
 
 
 class Menu(QMenu):

@@ -67,9 +67,7 @@ class Guard(QObject):
         self._failed.emit(f"{kind.__name__}: {error}"[:200])
 
     def _on_failed(self, summary: str) -> None:
-        text = _(
-            "Something went wrong in gdviz ({error}). You can still save your work. Details: {path}"
-        )
+        text = _("Something went wrong in gdviz ({error}). You can still save your work. Details: {path}")
         notice = Notice(text.format(error=summary, path=self.log_path), "danger")
         if notice != self._notices.current:
             self._notices.post(notice)

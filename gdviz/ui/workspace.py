@@ -51,6 +51,7 @@ class Workspace(QWidget):
         self._column.setContentsMargins(0, 0, 0, 0)
         for card in (self.data, self.descent, self.runs):
             self._column.addWidget(card)
+        self._column.addStretch(0)
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
         self._lower = _splitter(across, (self.fit, 33), (self.cost, 32), (self.step, 35))
         self._panels = _splitter(down, (self.surface, 59), (self._lower, 41))
@@ -82,4 +83,4 @@ class Workspace(QWidget):
         self.sidebar.setVisible(not view.presenting)
         self.presenting_rate.setVisible(view.presenting)
         self._column.setStretchFactor(self.data, int(has_data))
-        self._column.setStretchFactor(self.runs, int(not has_data))
+        self._column.setStretch(self._column.count() - 1, int(not has_data))

@@ -43,7 +43,7 @@ class NoticeBar(QFrame):
         natural = max(map(metrics.horizontalAdvance, self.message.text().split("\n"))) + 6
         width = min(natural, round(_WIDEST_TEXT * self.font().pixelSize() / 13), window.width() // 2)
         self.message.setMinimumHeight(0)
-        self.message.setFixedSize(width, self.message.heightForWidth(width))
+        self.message.setFixedSize(width, max(self.message.heightForWidth(width), 0))
         self._row.activate()
         self.resize(self._row.minimumSize())
         self.move((window.width() - self.width()) // 2 + window.width() // 16, 3)

@@ -91,12 +91,16 @@ class Transport(Card):
         self.counter.set_text(
             template.format(now=now, last=last if snapshot.results.complete else last + "…")
         )
-        room = template, self.font().pixelSize()
-        if room != self._counter_room:
+        digits = "0" * max(len(last), 5)
+        room = template.format(now=digits, last=digits), self.font().pixelSize()
+        if (
+            room != self._counter_room and not snapshot.in_gesture
+        ):  # or a slider would shift under the pointer
             self._counter_room = room
-            widest = template.format(now="1,000,000", last="1,000,000")
-            self.counter.setFixedWidth(self.fontMetrics().horizontalAdvance(widest) + 4)
+            self.counter.setFixedWidth(self.fontMetrics().horizontalAdvance(room[0]) + 4)
             self.play_button.setMinimumWidth(round(6.6 * room[1]))
+            for button in (self.reset_button, self.back_button, self.step_button, self.end_button):
+                button.setText("" if snapshot.view.presenting else button.accessibleName())
         if snapshot.by_epoch != self._by_epoch:
             self._by_epoch = snapshot.by_epoch
             unit = _("{count} epochs/s") if snapshot.by_epoch else _("{count} steps/s")

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QFormLayout, QGridLayout, QVBoxLayout, QWidget
 
+from gdviz.bundled import VERSION
 from gdviz.text.language import _
 from gdviz.ui.commands import Command, Entries, Submenu
 from gdviz.ui.widgets.basic import Button, Card, label, row
@@ -33,13 +34,7 @@ def show_keys(window: QWidget, menus: Entries) -> None:
 
 
 def show_about(window: QWidget) -> None:
-    from importlib.metadata import PackageNotFoundError, version
-
-    card = Card("gdviz")
-    try:
-        card.title.setText(f"gdviz {version('gdviz')}")
-    except PackageNotFoundError:
-        pass  # a bare checkout
+    card = Card(f"gdviz {VERSION}")
     card.body.addWidget(label(_("Watch gradient descent fit a linear regression, on your own data.")))
     card.body.addWidget(label(_("Free software under the MIT licence. It never uses the network."), "muted"))
     card.body.addWidget(label(_("The Chinese translation is model-made."), "muted"))

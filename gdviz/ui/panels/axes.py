@@ -1,6 +1,7 @@
 """A flat plot's rectangle, ranges and labelled axes, as one value."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,7 +15,7 @@ from gdviz.ui.panels.ink import Ink, elided, text_box, text_width
 from gdviz.ui.panels.ticks import Ticks
 
 TOP, RIGHT, BOTTOM = 7.0, 8.0, 40.0
-X_TICK_ROOM, Y_TICK_ROOM = 62.0, 36.0  # the least pixels between ticks
+Y_TICK_ROOM = 36.0  # the least pixels between ticks
 _TITLE_ROOM = 20.0
 
 
@@ -25,6 +26,15 @@ def left_margin(ticks: Ticks) -> float:
 
 def plot_area(size: tuple[float, float], left: float) -> tuple[float, float]:
     return max(size[0] - left - RIGHT, 10.0), max(size[1] - TOP - BOTTOM, 10.0)
+
+
+def ticks_across(make: Callable[[float], Ticks], size: tuple[float, float], left: float) -> Ticks:
+    """As many as have room for their labels; `make` is told how many may fit."""
+    width = plot_area(size, left)[0]
+    count = min(width / 42, 5 + width / 120)
+    ticks = make(count)
+    needed = max(map(text_width, ticks.labels), default=0) + 16
+    return ticks if needed * count <= width else make(width / needed)
 
 
 @dataclass(frozen=True)

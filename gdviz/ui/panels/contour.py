@@ -10,7 +10,7 @@ from gdviz.arrays import Floats, Indices, Mask
 from gdviz.descent.relief import Relief
 from gdviz.text.language import _
 from gdviz.ui.panels import overlays
-from gdviz.ui.panels.axes import X_TICK_ROOM, Y_TICK_ROOM, Axes, plot_area
+from gdviz.ui.panels.axes import Y_TICK_ROOM, Axes, plot_area, ticks_across
 from gdviz.ui.panels.canvas import REACH, Drag
 from gdviz.ui.panels.contour_labels import ContourLabels, Obstacles
 from gdviz.ui.panels.geometry import clip_segments, inside
@@ -68,11 +68,9 @@ class ContourPanel(StartCanvas):
                 self.relief, self._lift, self.axes.unit_to_pixels, self.axes.rect.height() / 2.5
             )
             self._labels = ContourLabels(self.relief, self.axes, *contour_segments(self.relief))
-        if self._ahead.depends_on(self._paths, snapshot.paths_key, view.hint):
+        if self._ahead.depends_on(self._paths, snapshot.paths_key, view.hint, view.chord, view.chord_ends):
             self._paths.keep_only(snapshot)
-        self._live.depends_on(
-            self._paths, snapshot.paths_key, snapshot.playhead, view.by_epoch, view.chord, view.chord_ends
-        )
+        self._live.depends_on(self._paths, snapshot.paths_key, snapshot.playhead, view.by_epoch)
         return None
 
     def chord_ends(self) -> Floats:
@@ -100,7 +98,7 @@ class ContourPanel(StartCanvas):
         self.chord_moved.emit(tuple(map(tuple, ends.tolist())))
 
     def _make_axes(self) -> Axes:
-        width, height = plot_area(self.extent, _LEFT)
+        height = plot_area(self.extent, _LEFT)[1]
         x_range, y_range = self.frame.window
         remarks = [_("plane through the minimum")] * self.plane.is_slice + [_("axes stretched")] * (
             not self.frame.equal
@@ -110,7 +108,7 @@ class ContourPanel(StartCanvas):
             self.extent,
             _LEFT,
             self.frame,
-            linear_ticks(*x_range, width / X_TICK_ROOM),
+            ticks_across(partial(linear_ticks, *x_range), self.extent, _LEFT),
             linear_ticks(*y_range, height / (1.3 * Y_TICK_ROOM), _LONGEST_LABEL),
             x_title,
             y_title,
@@ -148,8 +146,11 @@ class ContourPanel(StartCanvas):
         stars = self.axes.unit_to_pixels(minima[inside(minima)])
         rings = [ring for ring in map(self.ring_at, snapshot.drawn) if ring is not None]
         lines = [self._paths.track(state.trajectory).segments for state in snapshot.drawn]
+        lines += [self.axes.unit_to_pixels(self.chord_ends()).reshape(1, 4)] * snapshot.view.chord
         obstacles = Obstacles(self.axes.rect, lines, [*stars, *rings])
         tags = []
+        if snapshot.view.chord:
+            inset = obstacles.clear_corner(*overlays.chord_inset_size())
         if snapshot.view.hint and snapshot.selected and (ring := self.ring_at(snapshot.selected)) is not None:
             hint = _("Drag the ring, or press Space")
             tags.append((obstacles.beside(ring, hint), hint))
@@ -164,12 +165,12 @@ class ContourPanel(StartCanvas):
         if not snapshot.view.hide_answers:
             for star in stars:
                 ink.star(star)
+        if snapshot.view.chord:
+            overlays.paint_chord(ink, self.axes, self.relief, self.chord_ends(), inset)
         for box, text in tags:
             ink.tag(box, text)
 
     def _paint_live(self, ink: Ink) -> None:
-        if self.snapshot.view.chord:
-            overlays.paint_chord(ink, self.axes, self.relief, self.chord_ends())
         state = self.snapshot.selected
         if (
             state

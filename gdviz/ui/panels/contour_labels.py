@@ -52,6 +52,17 @@ class Obstacles:
         self.take(_spine(box), 2)
         return box
 
+    def clear_corner(self, width: float, height: float) -> QRectF:
+        """The emptiest place for an inset. The top left is a caption's."""
+        room = self._rect.adjusted(6, 6, -6 - width, -6 - height)
+        corners = room.bottomLeft(), room.bottomRight(), room.topRight()
+        boxes = [QRectF(corner.x(), corner.y(), width, height) for corner in corners]
+        rows = np.linspace(-0.5, 0.5, 12)[:, None, None] * (0, height)
+        areas = np.array([(_spine(box) + rows).reshape(-1, 2) for box in boxes])
+        best = int(self._taken[self._cells(areas)].sum(axis=1).argmin())
+        self.take(areas[best], 1)
+        return boxes[best]
+
     def beside(self, point: Floats, text: str) -> QRectF:
         """The clearest place for a tag next to a marker."""
         places = ((0, 20, 0.5, 0), (0, -20, 0.5, 1), (20, 0, 0, 0.5), (-20, 0, 1, 0.5))

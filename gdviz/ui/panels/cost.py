@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from gdviz.descent.framing import Frame
 from gdviz.descent.least_squares import LeastSquares
 from gdviz.text.language import _
 from gdviz.text.numbers import format_number
-from gdviz.ui.panels.axes import X_TICK_ROOM, Y_TICK_ROOM, Axes, left_margin, plot_area
+from gdviz.ui.panels.axes import Y_TICK_ROOM, Axes, left_margin, plot_area, ticks_across
 from gdviz.ui.panels.canvas import Canvas, Drag
 from gdviz.ui.panels.geometry import clip_segments
 from gdviz.ui.panels.ink import Ink, is_dense
@@ -22,7 +23,8 @@ from gdviz.ui.panels.ticks import linear_ticks, log_ticks, round_stride
 from gdviz.ui.state.snapshot import RunState, Snapshot
 from gdviz.ui.theme import tint
 
-_FIRST_HORIZON = 2000  # steps; the axis of a longer run grows as the playhead gets there
+_SHOWN_WHOLE = 2000  # steps; the axis of a longer run grows as the playhead gets there
+_FIRST_HORIZON = 200
 _DECADES = 14  # below the start; under that, J is rounding
 _BLOW_UP_ROOM = {False: 4.0, True: 1000.0}  # times the start, linear and log, given to a run that diverges
 
@@ -106,7 +108,7 @@ class CostPanel(Canvas):
         horizon = _FIRST_HORIZON / (10 if snapshot.by_epoch else 1)
         while horizon <= snapshot.position:
             horizon *= 5
-        if snapshot.length >= horizon:
+        if snapshot.length > max(horizon, _SHOWN_WHOLE):
             return horizon
         length = snapshot.length or 1.0
         stride = max(round_stride(length, 12), 0 if snapshot.by_epoch else 1)
@@ -130,8 +132,8 @@ class CostPanel(Canvas):
         y_ticks = (log_ticks if self.logarithmic else linear_ticks)(low, high, height / Y_TICK_ROOM)
         left = left_margin(y_ticks)
         x_range = -0.035 * self._horizon, 1.035 * self._horizon
-        x_ticks = linear_ticks(
-            *x_range, plot_area(self.extent, left)[0] / X_TICK_ROOM * 1.2, whole=not snapshot.by_epoch
+        x_ticks = ticks_across(
+            partial(linear_ticks, *x_range, whole=not snapshot.by_epoch), self.extent, left
         )
         least = _least_cost(snapshot)
         shows_least = (
@@ -205,7 +207,9 @@ class CostPanel(Canvas):
         steps = np.array([state.step, min(state.step + 1, state.trajectory.steps)])
         here, there = self._units(steps / state.steps_per_unit, state.trajectory.cost[steps])
         now = here + state.glide * (there - here)
-        at = self.axes.unit_to_pixels(np.minimum([here, now], 1))
+        first = self._units(np.zeros(1), state.trajectory.cost[:1])[0]
+        at = self.axes.unit_to_pixels(np.minimum([first, now], 1))
+        at[0] = rows[-1, 2:] if len(rows) else at[0]
         tail = at.reshape(1, 4) if here[1] <= 1 else rows[:0]
         ink.segments(np.concatenate([rows, tail]), state.colour, path_width(state, self.snapshot), dense)
         if self._horizon * state.steps_per_unit <= self.axes.rect.width() / 7:

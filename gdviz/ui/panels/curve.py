@@ -1,5 +1,7 @@
 """With one parameter the cost is a curve, and the tangent's sign says which way to go."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QRectF
 
@@ -8,7 +10,7 @@ from gdviz.descent.framing import Frame
 from gdviz.text.language import _
 from gdviz.text.numbers import format_number
 from gdviz.ui.panels import overlays
-from gdviz.ui.panels.axes import X_TICK_ROOM, Y_TICK_ROOM, Axes, left_margin, plot_area
+from gdviz.ui.panels.axes import Y_TICK_ROOM, Axes, left_margin, plot_area, ticks_across
 from gdviz.ui.panels.geometry import drawn_steps, inside
 from gdviz.ui.panels.ink import Ink, is_dense, text_box
 from gdviz.ui.panels.naming import axis_titles
@@ -53,7 +55,7 @@ class CurvePanel(StartCanvas):
         heights = Frame.around(np.array([(low + high) / 2 - 0.04 * room]), np.array([1.12 * room]), False)
         y_ticks = linear_ticks(*heights.window[0], plot_area(self.extent, 0)[1] / Y_TICK_ROOM / 1.3)
         left = max(70.0, left_margin(y_ticks))
-        x_ticks = linear_ticks(*self.frame.window[0], plot_area(self.extent, left)[0] / X_TICK_ROOM / 1.3)
+        x_ticks = ticks_across(partial(linear_ticks, *self.frame.window[0]), self.extent, left)
         frame = Frame(self.frame.window + heights.window)
         return Axes(
             self.extent, left, frame, x_ticks, y_ticks, axis_titles(self.snapshot, self.plane)[0], "J"

@@ -1,7 +1,7 @@
 """What the Fit panel plots: y against one feature, or predictions against y."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from gdviz.experiment.prepared import Prepared
 from gdviz.tables.table import Column
 from gdviz.text.language import _
 from gdviz.text.numbers import format_count, format_date, format_number
-from gdviz.ui.panels.axes import X_TICK_ROOM, Y_TICK_ROOM, Axes, left_margin, plot_area
+from gdviz.ui.panels.axes import Y_TICK_ROOM, Axes, left_margin, plot_area, ticks_across
 from gdviz.ui.panels.ticks import Ticks, date_ticks, linear_ticks
 from gdviz.ui.state.scatter import Scatter
 
@@ -87,7 +87,7 @@ class FitPicture:
     def axes(self, size: tuple[float, float], frame: Frame, show_best: bool) -> Axes:
         y_ticks = _ticks(self.columns[1], frame.window[1], plot_area(size, 0)[1] / Y_TICK_ROOM)
         left = left_margin(y_ticks)
-        x_ticks = _ticks(self.columns[0], frame.window[0], plot_area(size, left)[0] / X_TICK_ROOM)
+        x_ticks = ticks_across(partial(_ticks, self.columns[0], frame.window[0]), size, left)
         x_title, y_title = (column.label for column in self.columns)
         if self.feature is None:
             y_title, remark = _("predicted"), _("perfect")
@@ -119,4 +119,4 @@ def predict(objective: Objective, theta: Floats, inputs: Floats) -> Floats:
 
 
 def _ticks(column: Column, extent: tuple[float, float], count: float) -> Ticks:
-    return date_ticks(*extent, count * 0.85) if column.kind == "date" else linear_ticks(*extent, count)
+    return date_ticks(*extent, count) if column.kind == "date" else linear_ticks(*extent, count)

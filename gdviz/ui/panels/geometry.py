@@ -6,6 +6,7 @@ from gdviz.arrays import Floats, Indices, Mask
 
 _TOO_FAR = 1e10  # frames away; between two such points, rounding decides where a line crosses the frame
 _EVERY_STEP_UP_TO = 800
+_FEW_SEGMENTS = 80
 
 
 def _step_ladder() -> Indices:
@@ -32,6 +33,18 @@ def distinct_points(points: Floats, cells: float) -> Indices:
     moved = np.ones(len(points), dtype=bool)
     moved[1:-1] = (cell[1:-1] != cell[:-2]).any(axis=1)
     return np.flatnonzero(moved)
+
+
+def distinct_segments(starts: Floats, ends: Floats, cells: float) -> Indices:
+    """Of segments in the unit square, those that do not retrace an earlier long one, in either direction."""
+    long = np.flatnonzero(np.abs(ends[:, 0] - starts[:, 0]) + np.abs(ends[:, 1] - starts[:, 1]) > 8 / cells)
+    kept = np.ones(len(starts), dtype=bool)
+    if len(long) > _FEW_SEGMENTS:
+        first, last = (np.rint(points[long, :2] * cells) @ (1, 4096) for points in (starts, ends))
+        routes = np.minimum(first, last) * 4096**2 + np.maximum(first, last)
+        kept[long] = False
+        kept[long[np.unique(routes, return_index=True)[1]]] = True
+    return np.flatnonzero(kept)
 
 
 def inside(points: Floats) -> Mask:

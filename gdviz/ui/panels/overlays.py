@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 
 from gdviz.arrays import Floats
 from gdviz.descent.basins import Basins, basins
@@ -74,17 +74,23 @@ def valley_caption(plane: Plane) -> str:
     )
 
 
-def paint_chord(ink: Ink, axes: Axes, relief: Relief, ends: Floats) -> None:
-    """The chord on the map, and in a corner J's profile under it."""
+def _chord_caption(convex: bool) -> str:
+    return _("J stays under the chord") if convex else _("J rises above it: not convex")
+
+
+def chord_inset_size() -> tuple[float, float]:
+    return max(text_width(_chord_caption(convex), 11) for convex in (True, False)) + 16, 92
+
+
+def paint_chord(ink: Ink, axes: Axes, relief: Relief, ends: Floats, inset: QRectF) -> None:
+    """The chord on the map, and in the inset J's profile under it."""
     theme, pixels = ink.theme, axes.unit_to_pixels(ends)
     heights = relief.height(*(ends[0] + _PROFILE[:, None] * (ends[1] - ends[0])).T)
     known = heights[np.isfinite(heights)]
     if np.isfinite(heights[[0, -1]]).all():
         span = float(np.ptp(known)) or 1.0
         above = heights - (heights[0] + _PROFILE * (heights[-1] - heights[0])) > 1e-9 * span
-        caption = _("J rises above the chord: not convex") if above.any() else _("J stays under the chord")
-        inset = QRectF(0, 0, max(150.0, text_width(caption, 11) + 16), 92)
-        inset.moveBottomLeft(axes.rect.bottomLeft() + QPointF(6, -6))
+        caption = _chord_caption(not above.any()) if len(known) == len(heights) else _("J has a hole here")
         ink.box(inset, tint(theme.card, 0.95), theme.border, 6)
         ink.text(text_box(inset.center().x(), inset.bottom() - 4, caption, (0.5, 1), 11), caption, size=11)
         profile = np.column_stack(
@@ -125,9 +131,9 @@ def map_basins(landscape: Landscape, settings: Settings, frame: Frame, pause: Ca
 
 def paint_basins(ink: Ink, axes: Axes, found: BasinMap, strip: QRectF | None = None) -> None:
     """Starts that reach no minimum keep the map's own colour. With one parameter, they fill a `strip`."""
-    colours = np.array([rgb(colour) for colour in _BASIN_COLOURS])
+    colours = (np.array([rgb(colour) for colour in _BASIN_COLOURS]) + rgb(ink.theme.card)) / 2
     labels = np.atleast_2d(found.basins.labels)[::-1]
-    pixels = np.where(labels < 0, np.uint32(0), pack(colours, 0.5)[labels % len(colours)])
+    pixels = np.where(labels < 0, np.uint32(0), pack(colours, 0.85)[labels % len(colours)])
     corners = np.array([found.frame.low, found.frame.low + found.frame.span])
     corners = axes.frame.to_unit(np.broadcast_to(corners, (2, 2)))
     if np.abs(corners[:, : len(found.frame.window)]).max() > 50:

@@ -8,8 +8,15 @@ import numpy as np
 from gdviz.arrays import Floats, Indices, Mask
 from gdviz.descent.relief import Relief
 from gdviz.descent.trajectory import Trajectory
-from gdviz.ui.panels.geometry import clip_segments, distinct_points, drawn_steps, inside, lengths
-from gdviz.ui.panels.ink import Ink, is_dense
+from gdviz.ui.panels.geometry import (
+    clip_segments,
+    distinct_points,
+    distinct_segments,
+    drawn_steps,
+    inside,
+    lengths,
+)
+from gdviz.ui.panels.ink import Colour, Ink, is_dense
 from gdviz.ui.state.snapshot import RunState, Snapshot
 from gdviz.ui.theme import tint
 
@@ -23,6 +30,7 @@ _HIDDEN_OPACITY = 0.4
 _RECENT_STEPS = 6  # drawn exactly, also where a long path is thinned
 _DOT_GAP = 9.0
 _MOST_DOTS = 200
+_MOST_EXITS = 4
 
 
 @dataclass(frozen=True)
@@ -34,6 +42,7 @@ class Track:
     dots: Floats
     dot_steps: Indices
     dense: bool
+    exits: Indices  # the first segments that end where the path leaves the frame
 
 
 def path_width(state: RunState, snapshot: Snapshot) -> float:
@@ -74,6 +83,7 @@ class Paths:
         for state in snapshot.drawn:
             track = self.track(state.trajectory)
             _stroke(ink, track.segments, track.hidden, state.colour, AHEAD_OPACITY, 1.4, track.dense)
+            _mark_exits(ink, track.segments[track.exits], tint(state.colour, 0.6))
 
     def paint_so_far(self, ink: Ink, snapshot: Snapshot, marker_size: float = 1.0) -> Floats:
         """Also paints the starts and the current markers, and returns the markers' points."""
@@ -94,6 +104,7 @@ class Paths:
             faint = np.concatenate([track.hidden[:done], hidden[own]])
             dense = track.dense and is_dense(segments)
             _stroke(ink, segments, faint, state.colour, 1.0, path_width(state, snapshot), dense)
+            _mark_exits(ink, track.segments[track.exits[track.exits < done]], state.colour)
             ink.dots(
                 track.dots[: track.dot_steps.searchsorted(state.step, "right")],
                 2.4 * marker_size,
@@ -138,12 +149,23 @@ class Paths:
         distinct = distinct_points(points, self._cells)
         steps, points = steps[distinct], points[distinct]
         starts, ends, kept = clip_segments(points[:-1], points[1:])
-        segments, hidden, source = self._lift(starts, ends)
+        fresh = distinct_segments(starts, ends, self._cells)
+        segments, hidden, source = self._lift(starts[fresh], ends[fresh])
+        kept = kept[fresh]
         early = np.flatnonzero(inside(points[:_MOST_DOTS]) & (steps[:_MOST_DOTS] < _MOST_DOTS))
         dots = self._place(points[early])
         spaced = np.flatnonzero(lengths(np.hstack([dots[:-1], dots[1:]])) > _DOT_GAP) + 1
         reached = steps[1:][kept[source]]
-        return Track(steps, segments, hidden, reached, dots[spaced], steps[early[spaced]], is_dense(segments))
+        last_pieces = np.diff(source, append=-1) != 0
+        exits = np.flatnonzero(last_pieces & ~inside(points[1:])[kept[source]])[:_MOST_EXITS]
+        return Track(
+            steps, segments, hidden, reached, dots[spaced], steps[early[spaced]], is_dense(segments), exits
+        )
+
+
+def _mark_exits(ink: Ink, segments: Floats, colour: Colour) -> None:
+    for row in segments:
+        ink.arrow_head(row[2:], row[2:] - row[:2], colour, 10)
 
 
 def _stroke(

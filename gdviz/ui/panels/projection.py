@@ -19,6 +19,7 @@ from gdviz.ui.theme import Theme
 
 _TALLNESS = 0.62  # of the surface, whose longer side is 1
 FLOOR = -0.22  # as a share of that tallness
+_OUTLINE = np.stack(np.meshgrid(*[np.linspace(0, 1, 9)] * 2), axis=-1).reshape(-1, 2)
 _DEPTHS = 72
 _LIGHT_STEPS = 64
 _SLACK = 1.5  # pixels; a line that lies on the surface is not hidden by it
@@ -34,7 +35,7 @@ class Camera:
     def along_valley(cls, relief: Relief) -> Self:
         """A little off the valley's axis, so that both of its walls show."""
         if relief.plane.bowl is None:
-            return cls(math.radians(-24), math.radians(42))
+            return cls(math.radians(-24), math.radians(52))
         steepness, directions = relief.plane.valley(relief.frame.span)
         x, y = directions[1] * footprint(relief) if steepness[0] > 1.6 * steepness[1] else (0.0, 1.0)
         along = math.atan2(x, y) if y >= 0 else math.atan2(-x, -y)
@@ -59,7 +60,7 @@ def footprint(relief: Relief) -> Floats:
 def _lit_colours(theme: Theme) -> Pixels:
     """By shade and then by light; the last entry is a hole."""
     light = (
-        np.linspace(0.70, 1.0, _LIGHT_STEPS)
+        np.linspace(0.78, 1.0, _LIGHT_STEPS)
         if theme.name == "light"
         else np.linspace(0.85, 1.5, _LIGHT_STEPS)
     )
@@ -68,21 +69,27 @@ def _lit_colours(theme: Theme) -> Pixels:
 
 
 class Projection:
-    """Points are rows of a place in the unit square and a share of the relief's range of heights."""
+    """Points are rows of a place in the unit square and a share of the J axis."""
 
-    def __init__(self, relief: Relief, camera: Camera, area: QRectF, bounds: QRectF) -> None:
-        """The scene fills `area` at zoom 1; nothing outside `bounds` is computed."""
-        self._relief, self._bounds = relief, bounds
+    def __init__(self, relief: Relief, headroom: float, camera: Camera, area: QRectF, bounds: QRectF) -> None:
+        """The J axis is `headroom` times the relief's range. Nothing outside `bounds` is computed."""
+        self._relief, self._headroom, self._bounds = relief, headroom, bounds
         self._sides = footprint(relief)
         cos, sin = math.cos(camera.azimuth), math.sin(camera.azimuth)
         self._turn = np.array([[cos, sin], [-sin, cos]]) * self._sides[:, None]  # place → sideways, depth
-        diagonal = math.hypot(*self._sides)
         recession, rise = math.sin(camera.elevation), math.cos(camera.elevation) * _TALLNESS
-        upright = area.height() / (0.94 * diagonal * recession + (1 - FLOOR) * rise)
-        self._wide = min(area.width() / diagonal, 1.4 * upright) * camera.zoom
-        upright = min(upright, 1.15 * area.width() / diagonal) * camera.zoom
-        self._recession, self._rise = recession * upright, rise * upright
-        self._x, self._y = area.center().x(), area.center().y() + self._rise * (1 + FLOOR) / 2
+        sideways, depth = ((_OUTLINE - 0.5) @ self._turn).T
+        shares = np.nan_to_num(self.share(relief.height(*_OUTLINE.T))).clip(0, 1)
+        shares[sideways.argmin()] = 1.1  # the J axis and its title
+        shares[len(shares) // 2] = float(headroom > 1)  # paths that stand above the surface
+        top, bottom = (depth * recession + shares * rise).max(), depth.min() * recession + FLOOR * rise
+        wide, upright = area.width() / np.ptp(sideways), area.height() / (top - bottom)
+        wide, upright = min(wide, 1.35 * upright) * camera.zoom, min(upright, 1.25 * wide) * camera.zoom
+        self._wide, self._recession, self._rise = wide, recession * upright, rise * upright
+        self._x, self._y = area.center().x(), area.center().y() + upright * (top + bottom) / 2
+
+    def share(self, heights: Floats) -> Floats:
+        return self._relief.share(heights) / self._headroom
 
     def pixels(self, points: Floats) -> Floats:
         sideways, depth = ((points[:, :2] - 0.5) @ self._turn).T
@@ -107,7 +114,10 @@ class Projection:
         underside = np.fmin.accumulate(np.where(np.isnan(lifts), -_FAR, lifts), axis=1)
         # Bottom to top, a column shows the underside and then the top side, each from the nearest point on.
         profile = np.hstack([np.minimum(underside[:, :0:-1], horizon[:, :1]), horizon])
-        tones = self._relief.shade(self._relief.low + shares * self._relief.range) * 255 + 1j * self._light()
+        tones = (
+            self._relief.shade(self._relief.low + shares * (self._headroom * self._relief.range)) * 255
+            + 1j * self._light()
+        )
         tones = np.hstack([tones.real[:, :0:-1] + 0.45j * tones.imag[:, :0:-1], tones])
         lowest = max(math.floor(self._y - self._bounds.bottom()), math.floor(np.nanmin(lifts, initial=0)))
         highest = min(math.ceil(self._y - self._bounds.top()), math.ceil(np.nanmax(lifts, initial=0)))
@@ -146,7 +156,7 @@ class Projection:
         far = np.maximum(np.maximum(at_zero, at_one).min(axis=1).clip(-1, 1), near + 1e-6)
         depths = _spread(near, far)
         heights = self._relief.height(*(anchors[:, axis, None] + depths * onward[axis] for axis in (0, 1)))
-        return columns, near, far, np.clip(self._relief.share(heights), FLOOR, 1.02)
+        return columns, near, far, np.clip(self.share(heights), FLOOR, 1.02)
 
     @cached_property
     def _lifts(self) -> Floats:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
@@ -11,7 +12,7 @@ from gdviz.descent.framing import Frame
 from gdviz.descent.sweep import Sweep, steps_by_alpha
 from gdviz.text.language import _
 from gdviz.text.numbers import format_count, format_number
-from gdviz.ui.panels.axes import X_TICK_ROOM, Y_TICK_ROOM, Axes, left_margin, plot_area
+from gdviz.ui.panels.axes import Y_TICK_ROOM, Axes, left_margin, plot_area, ticks_across
 from gdviz.ui.panels.canvas import Canvas, Drag
 from gdviz.ui.panels.ink import Ink, text_box
 from gdviz.ui.panels.naming import absence
@@ -73,7 +74,7 @@ class RateChart(Canvas):
         y_range = float(known.min()) - 0.3, float(known.max()) + 0.5
         y_ticks = log_ticks(*y_range, plot_area(self.extent, 0)[1] / Y_TICK_ROOM)
         left, x_range = left_margin(y_ticks), (float(alphas[0]), float(alphas[-1]))
-        x_ticks = log_ticks(*x_range, plot_area(self.extent, left)[0] / X_TICK_ROOM * 1.3)
+        x_ticks = ticks_across(partial(log_ticks, *x_range), self.extent, left)
         if sweep.limit is not None:
             remark = _("limit {alpha}").format(alpha=format_number(sweep.limit, 3))
         else:

@@ -31,6 +31,7 @@ class SurfacePanel(Canvas):
         self.relief: Relief
         self.camera: Camera | None = None  # None looks along the valley
         self._first_camera: tuple[object, Camera] | None = None
+        self._headroom = 1.0
         self._projection: Projection
         self._paths: Paths
         self._ground = self.add_layer(self._paint_ground)
@@ -39,9 +40,13 @@ class SurfacePanel(Canvas):
 
     def arrange(self) -> str | None:
         snapshot, camera = self.snapshot, self._camera()
-        if self._ground.depends_on(self.relief, camera, snapshot.view.notation):
+        if not snapshot.in_gesture:
+            self._headroom = self._choose_headroom()
+        if self._ground.depends_on(self.relief, camera, snapshot.view.notation, self._headroom):
             whole = QRectF(0, 0, *self.extent)
-            self._projection = Projection(self.relief, camera, whole.adjusted(54, 12, -30, -26), whole)
+            self._projection = Projection(
+                self.relief, self._headroom, camera, whole.adjusted(58, 10, -26, -28), whole
+            )
             self._paths = Paths(self.relief, self._lift, self._place, 130 * camera.zoom)
         if self._ahead.depends_on(self._paths, snapshot.paths_key):
             self._paths.keep_only(snapshot)
@@ -77,6 +82,14 @@ class SurfacePanel(Canvas):
             self._first_camera = plane, Camera.along_valley(self.relief)
         return self._first_camera[1]
 
+    def _choose_headroom(self) -> float:
+        """Off the plane, a path stands at its true J, which may be far above the surface."""
+        plane = self.relief.plane
+        if not plane.is_slice:
+            return 1.0
+        highest = max((state.trajectory.cost[0] for state in self.snapshot.drawn), default=0.0)
+        return float(np.clip(np.ceil(2 * self.relief.share(np.array(highest - plane.base))) / 2, 1, 6))
+
     def _orbit(self, camera: Camera, origin: Floats, pointer: Floats) -> None:
         self.camera = camera.turned(*((pointer - origin) * _RADIANS_A_PIXEL).tolist())
         self.refresh()
@@ -84,7 +97,7 @@ class SurfacePanel(Canvas):
     def _raised(self, points: Floats, on_surface: bool) -> Floats:
         """With the height as a share of the range: the surface's own, or the one that the point carries."""
         heights = self.relief.height(points[:, 0], points[:, 1]) if on_surface else points[:, 2]
-        return np.column_stack([points[:, :2], self.relief.share(heights)])
+        return np.column_stack([points[:, :2], self._projection.share(heights)])
 
     def _place(self, points: Floats) -> Floats:
         raised = self._raised(points, not self.relief.plane.is_slice)
@@ -96,7 +109,7 @@ class SurfacePanel(Canvas):
     ) -> tuple[Floats, Mask, Indices]:
         on_surface = not self.relief.plane.is_slice if on_surface is None else on_surface
         length = float(np.abs(ends[:, :2] - starts[:, :2]).sum())
-        starts, ends, source = subdivide(starts, ends, max(_PIECE, length / _MOST_PIECES))
+        starts, ends, source = subdivide(starts, ends, min(max(_PIECE, length / _MOST_PIECES), 3 * _PIECE))
         both = self._raised(np.concatenate([starts, ends]), on_surface)
         starts, ends = both[: len(source)], both[len(source) :]
         kept = (np.minimum(starts[:, 2], ends[:, 2]) <= _CEILING) & (
@@ -136,7 +149,7 @@ class SurfacePanel(Canvas):
             outward = np.array([first[1] - last[1], last[0] - first[0]]) / max(length, 1e-9)
             outward *= 1 if outward @ ((first + last) / 2 - corners.mean(axis=0)) > 0 else -1
             anchor = tuple((0.5 - 0.5 * outward / np.abs(outward).max(initial=1e-9)).tolist())
-            ticks = linear_ticks(low, high, length / 75, 7)
+            ticks = linear_ticks(low, high, length / 52, 7)
             middle, reach = (first + last) / 2, 14.0
             for value, text in zip(ticks.values, ticks.labels, strict=True):
                 at = first + (last - first) * (value - low) / (high - low)
@@ -156,12 +169,12 @@ class SurfacePanel(Canvas):
         foot, bottom, top = self._projection.pixels(np.array([[*corner, share] for share in (FLOOR, 0, 1)]))
         ink.line(np.array([foot, top]), ink.theme.control_border)
         taken: list[QRectF] = []
-        low = relief.plane.base + relief.low
-        ticks = linear_ticks(low, low + relief.range, (bottom[1] - top[1]) / 36, 7)
+        low, span = relief.plane.base + relief.low, relief.range * self._headroom
+        ticks = linear_ticks(low, low + span, (bottom[1] - top[1]) / 30, 7)
         title = "J" + ticks.offset
         self._label(ink, text_box(top[0] - 8, max(top[1] - 9, 17), title, (0, 1), 13), title, taken, 13)
         for value, text in zip(ticks.values, ticks.labels, strict=True):
-            x, y = bottom + (top - bottom) * (value - low) / relief.range
+            x, y = bottom + (top - bottom) * (value - low) / span
             ink.line([(x - 4, y), (x, y)], ink.theme.control_border)
             self._label(ink, text_box(x - 6, y, text, (1, 0.5), 11), text, taken)
         return taken

@@ -58,7 +58,7 @@ def log_ticks(low: float, high: float, count: float) -> Ticks:
         return Ticks(tuple(value for value, _ in kept), tuple(text for _, text in kept), ticks.offset)
     per_decade = count / (high - low)
     factors = (1, 2, 5) if per_decade >= 3 else (1, 3) if per_decade >= 1.7 else (1,)
-    stride = max(1, int(round_stride(high - low, count)))
+    stride = max(1, int(round_stride(high - low, max(count, 4))))
     powers = range(math.floor(low / stride) * stride, math.ceil(high) + 1, stride)
     marks = [
         (factor, power) for power in powers for factor in factors if low <= power + math.log10(factor) <= high

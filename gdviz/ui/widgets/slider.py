@@ -47,6 +47,9 @@ class Slider(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(120, round(self.font().pixelSize() * 1.55))
 
+    def minimumSizeHint(self) -> QSize:
+        return QSize(60, self.sizeHint().height())
+
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, unit = QPalette(), self.height() / 20
         with QPainter(self) as painter:
