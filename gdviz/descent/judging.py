@@ -130,9 +130,9 @@ class _Fit:
         if at_best > SLOW_STEPS and needed > SLOW_STEPS and objective.condition > LONG_VALLEY:
             first = scale if self._scaling_helps() else remedies.MORE_STEPS
             return self._unfinished(Cause.LONG_VALLEY, first, good, needed=needed)
-        if needed > max(SLOW_STEPS, 2 * at_best):
+        if settings.alpha and needed > max(SLOW_STEPS, 2 * at_best):
             return self._unfinished(Cause.SMALL_ALPHA, good, scale, needed=needed)
-        return self._unfinished(Cause.TOO_FEW_STEPS, remedies.MORE_STEPS, needed=needed)
+        return self._unfinished(Cause.TOO_FEW_STEPS, remedies.MORE_STEPS, good, needed=needed)
 
     def _diagnose_from_path(self) -> Verdict:
         """Without a forecast, the run's later half shows whether it is closing in, hovering or growing."""
@@ -162,16 +162,17 @@ class _Fit:
         """`early` and `late` are the gaps over the run's last two quarters."""
         objective, settings = self.objective, self.settings
         facts: dict[str, Any] = {"gap": min(late, self.gap), "last_alpha": self.last_alpha}
-        if 0 < late < early and self.steps >= 20 and not self.batches and not settings.decay:
-            facts["at_this_pace"] = self.steps * (
-                1 + math.log(self.gap / ARRIVED) / math.log(early / late) / 4
-            )
+        timid = self.alpha < automatic_alpha(objective, settings) / 3
+        if 0 < late * _MARGIN < early and self.steps >= 20 and not self.batches and not settings.decay:
+            # Short adaptive steps cover equal distances; otherwise the gap shrinks by equal factors.
+            quarters = self.gap / (early - late) if timid else math.log(self.gap / ARRIVED, early / late)
+            facts["at_this_pace"] = self.steps * (1 + quarters / 4)
         full = [remedies.FULL_BATCH] if self.batches else []
         if objective.condition > LONG_VALLEY:
             return self._unfinished(Cause.LONG_VALLEY, standardize(objective, settings), *full, **facts)
         if self.last_alpha < self.alpha / 3:
             return self._unfinished(Cause.DECAYED, remedies.DROP_DECAY, *full, **facts)
-        if self.alpha < automatic_alpha(objective, settings) / 3:
+        if timid:
             return self._unfinished(Cause.SMALL_ALPHA, remedies.AUTOMATIC_ALPHA, *full, **facts)
         short = self.steps < default_steps(objective, settings)
         return self._unfinished(
