@@ -94,10 +94,7 @@ def _alignments(intended: Replay, trace: Trace) -> list[Trace]:
     """The ways in which the program may have numbered its rows, the likeliest first."""
     at_start = (np.abs(trace.theta[0] - intended.start) <= trace.tolerance[0]).all()
     first = int(trace.steps[0])
-    if first == 1 and at_start:
-        shifts = [-1, 0]
-    else:
-        shifts = [1, 0] if first == 0 and not at_start else [0, 1]
+    shifts = {(0, False): [1, 0], (1, True): [-1, 0]}.get((first, bool(at_start)), [0, 1])
     batches = batches_of(intended.objective, intended.settings)
     strides = [1, batches.per_epoch] if batches else [1]  # many programs print once an epoch
     numberings = ((trace.steps + shift) * stride for stride, shift in product(strides, shifts))

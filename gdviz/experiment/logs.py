@@ -1,6 +1,7 @@
 """Read a θ history: a table, a printed array, or a log such as `Iteration 100: w: 1.9e+02, b: 1.08e+02`."""
 
 import csv
+import io
 import re
 from collections import Counter
 from pathlib import Path
@@ -13,11 +14,20 @@ from gdviz.descent.settings import MAX_STEPS
 from gdviz.descent.trace import BadTrace, Trace
 from gdviz.experiment.log_lines import EMPTY_CELL, MAYBE_THETA, NAMED_THETA, Label, Record, label_of, records
 from gdviz.findings import Refusal
+from gdviz.tables.reader import read_table
+from gdviz.tables.sources import decode, read_bytes
+from gdviz.tables.workbooks import SIGNATURES
+from gdviz.tables.writing import write_table
 
 
 def read_trace(path: Path | str, size: int, pause: Pause = no_pause) -> Trace:
     """`size` is the model's number of parameters."""
-    return read_trace_text(Path(path).read_text(), size, pause)
+    content = read_bytes(Path(path))
+    if not content.startswith(SIGNATURES):
+        return read_trace_text(decode(content)[0], size, pause)
+    text = io.StringIO()
+    write_table(read_table(path).table, text, pause)
+    return read_trace_text(text.getvalue(), size, pause)
 
 
 def read_trace_text(text: str, size: int, pause: Pause = no_pause) -> Trace:
@@ -139,7 +149,7 @@ def _precision(cells: list[str], pause: Pause) -> Floats:
 
 
 def _digits(cell: str) -> tuple[float, int, int]:
-    """The power of ten of the last digit, the count of significant digits, and 1 if plain or 2 if scientific."""
+    """The last digit's power of ten, the count of significant digits, and 1 if plain or 2 if scientific."""
     if "n" in cell:
         return -300.0, 0, 0
     mantissa, _, exponent = cell.partition("e")

@@ -170,7 +170,7 @@ def _scores(replay: Replay, trace: Trace, rows: int, alphas: Floats, pause: Paus
     else:
         paths = _side_by_side(replay, steps, alphas, pause)
     tolerance = trace.tolerance[:rows]
-    # A path that is a millionth of the printed one misses by as much as one that is a billionth: tell them apart.
+    # A millionth of the printed value misses by as much as a billionth does, so count the orders too.
     orders = np.abs(np.arcsinh(paths / tolerance) - np.arcsinh(trace.theta[:rows] / tolerance))
     misfit = _misfit(replay, trace, slice(rows), paths) * np.fmax(np.where(orders < np.inf, orders, 1), 1)
     return misfit.max(axis=(1, 2))

@@ -31,7 +31,8 @@ _WORDS: dict[Finding, tuple[str, str, str]] = {
     "sequential_update": (
         N_("The parameters are not updated simultaneously."),
         N_(
-            "{first} is changed before the derivative for {then} is taken. Compute all derivatives, then update."
+            "{first} is changed before the derivative for {then} is taken. "
+            "Compute all the derivatives first, then update."
         ),
         N_("updates that are not simultaneous"),
     ),

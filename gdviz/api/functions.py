@@ -1,0 +1,109 @@
+"""`gdviz.fit`, `gdviz.check` and `gdviz.show`. Their options are the command line's, as keywords."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gdviz.api import job
+from gdviz.api.data import has_named_columns, table_of
+from gdviz.api.results import CheckReport, FitResult
+from gdviz.experiment.options import BadOption, Options, Place
+from gdviz.findings import Refusal
+from gdviz.text.messages import sentence
+
+__all__ = ["CheckReport", "FitResult", "InputError", "check", "fit", "show"]
+
+
+class InputError(ValueError):
+    """Data or an option that gdviz cannot use. The message names the cause."""
+
+
+def fit(x: Any = None, y: Any = None, **options: Any) -> FitResult:
+    """Run gradient descent, without a window.
+
+    `x` holds one feature, or a column for each; `y` the targets. Rows with NaN are left out. `x` may also be a
+    data frame or a file's path, with `y` and `features=` naming columns; or give `landscape=` or `formula=`.
+
+    >>> fit([1, 2], [300, 500], scaling="none", alpha=0.01, steps=10_000).theta.round(4).tolist()
+    [100.0116, 199.9929]
+    """
+    with _as_input_error():
+        return job.fit(_plan(x, y, options))
+
+
+def check(x: Any = None, y: Any = None, trace: Any = None, **options: Any) -> CheckReport:
+    """Compare your own θ history with the run that the options describe; `alpha` is required.
+
+    `trace` is an array with a row for each step, a data frame, a file's path, or the text that was printed.
+    """
+    with _as_input_error():
+        log = _log(trace)
+        return job.check(_plan(x, y, options, reads=log if isinstance(log, Path) else None), log)
+
+
+def show(x: Any = None, y: Any = None, **options: Any) -> None:
+    """Open the window on what `fit` would run. With no arguments, it opens on a sample."""
+    with _as_input_error():
+        if x is None and y is None and not options.keys() & {"source", "sample", "landscape", "formula"}:
+            options["sample"] = "house_prices"
+        planned = _plan(x, y, options)
+        job.write_outputs(planned)
+    from gdviz.ui.app import show_experiment
+
+    show_experiment(planned.experiment)
+
+
+@contextmanager
+def _as_input_error() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise InputError(sentence(refusal)) from None
+
+
+def _plan(x: Any, y: Any, keywords: dict[str, Any], reads: Place = None) -> job.Job:
+    for name in ("intercept", "shuffle"):  # the command line's spelling
+        if keywords.pop(f"no_{name}", False):
+            keywords[name] = False
+    options = Options(**keywords)
+    names_target = y is None or isinstance(y, str | int)
+    target = options.target if y is None else y
+    if options.given("source", "sample") or x is None:
+        features = options.features if x is None else x
+        return job.plan(replace(options, features=features, target=target), reads=reads)
+    if isinstance(x, str | os.PathLike):
+        if not names_target:
+            raise Refusal(BadOption.NOT_AN_ARRAY, name="x")
+        return job.plan(replace(options, source=x, target=target), reads=reads)
+    if names_target:
+        if y is None and not has_named_columns(x) and len(table_of(x).columns) < 2:
+            raise Refusal(BadOption.NOT_AN_ARRAY, name="y")
+        return job.plan(replace(options, target=target), table_of(x), reads=reads)
+    table = table_of(x, y)
+    features = table.names[:-1] if options.features is None else options.features
+    return job.plan(replace(options, features=features, target=table.names[-1]), table, reads=reads)
+
+
+def _log(trace: Any) -> Path | str:
+    if isinstance(trace, os.PathLike) or (isinstance(trace, str) and "\n" not in trace and "[" not in trace):
+        return Path(trace)
+    if isinstance(trace, str):
+        return trace
+    named = has_named_columns(trace)
+    try:
+        names = list(getattr(trace, "columns", trace)) if named else []
+        rows = (
+            np.array([trace[name] for name in names], dtype=float).T
+            if named
+            else np.array(trace, dtype=float)
+        )
+        rows = rows.reshape(len(rows), -1)
+    except (ValueError, TypeError) as error:
+        raise Refusal(BadOption.NOT_AN_ARRAY, name="trace") from error
+    lines = [",".join(f"{value:.17e}" for value in row) for row in rows.tolist()]
+    return "\n".join([",".join(map(str, names)), *lines])

@@ -1,0 +1,190 @@
+"""Options become an Experiment, and the Experiment a result."""
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gdviz.api.results import CheckReport, FitResult, check_report, fit_result
+from gdviz.descent.landscapes import named_landscape
+from gdviz.descent.loop import run
+from gdviz.descent.trajectory import Trajectory
+from gdviz.experiment import checking
+from gdviz.experiment.history import write_history
+from gdviz.experiment.model import Experiment, Regression
+from gdviz.experiment.options import (
+    BadOption,
+    Options,
+    Place,
+    items,
+    number,
+    unused,
+    with_model,
+    with_settings,
+)
+from gdviz.experiment.prepared import Prepared, prepare
+from gdviz.experiment.storage import is_experiment_file, load_experiment, save_experiment
+from gdviz.findings import Note, Refusal
+from gdviz.tables.choosing import find_column
+from gdviz.tables.edits import set_cells
+from gdviz.tables.options import AUTOMATIC
+from gdviz.tables.reader import Reading, read_table
+from gdviz.tables.samples import SAMPLE_KEYS
+from gdviz.tables.table import Column, Table
+
+
+@dataclass(frozen=True)
+class Job:
+    options: Options
+    experiment: Experiment
+    notes: tuple[Note, ...]
+    prepared: Prepared
+
+
+def plan(options: Options, table: Table | None = None, *, reads: Place = None, writes: Place = None) -> Job:
+    """`table` stands in for a source. `reads` and `writes` are further files of the caller's."""
+    _protect_inputs(options, reads, writes)
+    experiment, notes = _load(options, table)
+    experiment = with_model(experiment, options)
+    prepared = prepare(experiment.problem)
+    experiment = with_settings(experiment, prepared, options)
+    return Job(options, experiment, (*notes, *prepared.notes, *unused(experiment, options)), prepared)
+
+
+def fit(job: Job) -> FitResult:
+    """Run the selected run's settings, and write the files that the options ask for."""
+    settings = job.experiment.run().settings
+    inputs = _inputs_to_predict(job)
+    trajectory = run(job.prepared.objective(settings), settings)
+    _write(job, job.experiment, trajectory)
+    return fit_result(job.prepared, trajectory, inputs, job.notes)
+
+
+def write_outputs(job: Job) -> None:
+    """For commands that need no result of their own."""
+    if job.options.given("history", "save"):
+        fit(job)
+
+
+def check(job: Job, log: Path | str) -> CheckReport:
+    """`log` is a file, or the text itself. A saved experiment gets the trace as one more run."""
+    experiment, settings = job.experiment, job.experiment.run().settings
+    if settings.alpha is None:
+        raise Refusal(BadOption.NEEDS_ALPHA)
+    objective = job.prepared.objective(settings)
+    read: Any = checking.read_trace if isinstance(log, Path) else checking.read_trace_text
+    result = checking.check(job.prepared, settings, read(log, objective.size))
+    if job.options.given("history", "save"):
+        intended = run(objective, replace(settings, steps=int(result.trace.steps[-1]), tolerance=None))
+        _write(
+            job, experiment.with_new_run(settings, result.trace) if job.options.save else experiment, intended
+        )
+    return check_report(result, job.notes)
+
+
+def _write(job: Job, experiment: Experiment, trajectory: Trajectory) -> None:
+    if job.options.history is not None:
+        write_history(job.prepared, trajectory, Path(job.options.history))
+    if job.options.save is not None:
+        save_experiment(experiment, Path(job.options.save))
+
+
+def _protect_inputs(options: Options, reads: Place, writes: Place) -> None:
+    def same(first: Place, second: Place) -> bool:
+        if first is None or second is None:
+            return False
+        try:
+            return Path(first).samefile(second)
+        except OSError:
+            return os.path.normcase(os.path.realpath(first)) == os.path.normcase(os.path.realpath(second))
+
+    # An experiment may be saved over itself: that loses nothing but what the options change.
+    resaves = options.source is not None and is_experiment_file(Path(options.source))
+    for output, source in (
+        (options.history, options.source),
+        (writes, options.source),
+        (options.save, None if resaves else options.source),
+    ):
+        if same(output, source) or same(output, reads):
+            raise Refusal(BadOption.OVERWRITES_INPUT, path=output)
+    if same(options.history, options.save) or same(options.history, writes):
+        raise Refusal(BadOption.SAME_OUTPUT, path=options.history)
+    if options.save is not None and not is_experiment_file(Path(options.save)):
+        raise Refusal(BadOption.NOT_AN_EXPERIMENT_NAME, path=options.save)
+
+
+def _load(options: Options, table: Table | None) -> tuple[Experiment, tuple[Note, ...]]:
+    sources = ["x"] * (table is not None) + options.given("source", "sample", "landscape", "formula")
+    if len(sources) > 1:
+        raise Refusal(BadOption.BOTH, first=sources[0], second=sources[1])
+    if table is not None:
+        return _from_reading(_as_reading(table), options, "")
+    if options.source is None:
+        return _with_columns(_built_in(options), options)
+    path = Path(options.source)
+    if is_experiment_file(path):
+        return _with_columns(load_experiment(path), options)
+    return _from_reading(read_table(path, options.reading), options, path.name)
+
+
+def _built_in(options: Options) -> Experiment:
+    from gdviz.ui.files import starters
+
+    if options.formula is not None:
+        return starters.formula_experiment(options.formula)
+    if options.landscape is not None:
+        named_landscape(options.landscape)  # refuses an unknown name
+        return starters.landscape_experiment(options.landscape)
+    if options.sample is None:
+        raise Refusal(BadOption.NO_SOURCE)
+    if options.sample not in SAMPLE_KEYS:
+        raise Refusal(BadOption.NO_SUCH_SAMPLE, name=options.sample, choices=SAMPLE_KEYS)
+    return starters.sample_experiment(options.sample)
+
+
+def _as_reading(table: Table) -> Reading:
+    return Reading(table, AUTOMATIC, (), (), {})
+
+
+def _from_reading(reading: Reading, options: Options, title: str) -> tuple[Experiment, tuple[Note, ...]]:
+    features, target, notes = reading.choose(*options.columns)
+    return Experiment(Regression(reading.table, features, target), title=title), notes
+
+
+def _with_columns(experiment: Experiment, options: Options) -> tuple[Experiment, tuple[Note, ...]]:
+    """Of x and y, the one that is not given stays as it was, unless the other has taken its column."""
+    problem, (x, y) = experiment.problem, options.columns
+    if not isinstance(problem, Regression) or not (x or y):
+        return experiment, ()
+    table = problem.table
+    features = [find_column(table, name) for name in x]
+    target = find_column(table, y) if y else problem.target
+    kept = [table.names[index] for index in features or problem.features if x or index != target]
+    name = table.names[target] if target is not None and (y or target not in features) else None
+    chosen, target, notes = _as_reading(table).choose(kept, name)
+    return experiment.with_problem(replace(problem, features=chosen, target=target)), notes
+
+
+def _inputs_to_predict(job: Job) -> tuple[float, ...] | None:
+    problem, names = job.experiment.problem, job.prepared.feature_names
+    if job.options.predict is None or not isinstance(problem, Regression):
+        return None
+    values = items(job.options.predict)
+    if len(values) != len(names):
+        raise Refusal(BadOption.PREDICT_COUNT, features=names, given=len(values))
+    columns = (problem.table.columns[index] for index in problem.features)
+    return tuple(_cell_value(column, value) for column, value in zip(columns, values, strict=True))
+
+
+def _cell_value(column: Column, value: object) -> float:
+    """A number, or what the column's own cells would accept: a date, or a number with its unit."""
+    try:
+        return number("predict", value)
+    except Refusal:
+        like = Table([Column(column.name, [0.0], column.kind, column.unit)])
+        typed = set_cells(like, 1, 0, [[str(value)]]).columns[0].values
+        if np.isnan(typed[-1]) or len(typed) < 2:
+            raise
+        return float(typed[-1])

@@ -1,0 +1,160 @@
+"""What `fit` and `check` give: objects in Python, and the same fields as JSON."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from gdviz.arrays import Floats
+from gdviz.descent.least_squares import LeastSquares
+from gdviz.descent.trajectory import Trajectory
+from gdviz.descent.verdict import Status
+from gdviz.experiment.checking import CheckResult, Finding
+from gdviz.experiment.prepared import Prepared
+from gdviz.findings import Note
+from gdviz.text.checking import explain_check
+from gdviz.text.messages import sentence
+from gdviz.text.model import term_names
+from gdviz.text.report import printable, report
+from gdviz.text.verdicts import explain
+
+
+@dataclass(frozen=True, eq=False)
+class _Record:
+    """Fields can be read as attributes or, as in the JSON, by key."""
+
+    def __getitem__(self, key: str) -> Any:
+        if not hasattr(self, str(key)):
+            raise KeyError(key)
+        return getattr(self, key)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain values for strict JSON, with None for a number that is not finite."""
+        return {each.name: _plain(getattr(self, each.name)) for each in fields(self) if each.repr}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, _Record):
+        return value.to_dict()
+    if isinstance(value, np.ndarray | list):
+        return [_plain(item) for item in value]
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    return value
+
+
+@dataclass(frozen=True, eq=False)
+class ClosedForm(_Record):
+    theta: Floats
+    cost: float
+    theta_scaled: Floats
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FitResult(_Record):
+    """`theta` and `cost` are in the user's units; their `_scaled` twins in the descent's coordinates."""
+
+    rows: int
+    skipped_rows: int
+    features: list[str]
+    target: str | None
+    terms: list[str]  # what each θ multiplies
+    status: Status
+    verdict: str
+    remedy: str | None
+    steps: int
+    alpha: float
+    cost: float
+    cost_scaled: float
+    theta: Floats
+    theta_scaled: Floats
+    closed_form: ClosedForm | None = None
+    mse: float | None = None
+    r_squared: float | None = None
+    mu: Floats | None = None  # one for each term after the intercept
+    sigma: Floats | None = None
+    prediction: float | None = None
+    notes: list[str]
+    trajectory: Trajectory = field(repr=False)
+    prepared: Prepared = field(repr=False)
+
+    @cached_property
+    def theta_history(self) -> Floats:
+        """(steps + 1, parameters) in the user's units; row k is θ after k updates."""
+        return self.trajectory.objective.to_user(self.trajectory.theta)
+
+    @property
+    def theta_scaled_history(self) -> Floats:
+        return self.trajectory.theta
+
+    @property
+    def cost_history(self) -> Floats:
+        return self.trajectory.cost
+
+    def __str__(self) -> str:
+        return report(self.prepared, self.trajectory, self.prediction, self.notes)
+
+
+@dataclass(frozen=True, eq=False)
+class CheckReport(_Record):
+    finding: Finding
+    first_difference: int | None  # counted in updates
+    explanation: str
+    findings: list[Finding]  # every cause that fits
+    notes: list[str]
+
+    def __str__(self) -> str:
+        return "\n".join(map(printable, [self.explanation, *self.notes]))
+
+
+def fit_result(
+    prepared: Prepared, trajectory: Trajectory, inputs: tuple[float, ...] | None, notes: Iterable[Note]
+) -> FitResult:
+    assert trajectory.verdict
+    objective, theta, cost = trajectory.objective, trajectory.theta[-1].copy(), float(trajectory.cost[-1])
+    explanation = explain(trajectory.verdict)
+    of_data: dict[str, Any] = {}
+    if isinstance(objective, LeastSquares):
+        data = objective.data
+        of_data = {
+            "closed_form": ClosedForm(data.best_theta.copy(), data.least_cost, objective.minimum.copy()),
+            "mse": 2 * cost,
+            "r_squared": data.r_squared(cost),
+            "mu": objective.offsets.copy(),
+            "sigma": objective.scales.copy(),
+            "prediction": None if inputs is None else float(objective.predict(theta, np.array([inputs]))[0]),
+        }
+    return FitResult(
+        rows=objective.rows,
+        skipped_rows=len(prepared.skipped),
+        features=list(prepared.feature_names),
+        target=prepared.target_name if prepared.data else None,
+        terms=list(term_names(prepared)),
+        status=trajectory.verdict.status,
+        verdict=f"{explanation.headline} {explanation.detail}",
+        remedy=explanation.remedy,
+        steps=trajectory.steps,
+        alpha=float(trajectory.alpha),
+        cost=cost,
+        cost_scaled=cost / objective.cost_unit,
+        theta=objective.to_user(theta.copy()),
+        theta_scaled=theta,
+        notes=[sentence(note) for note in notes],
+        trajectory=trajectory,
+        prepared=prepared,
+        **of_data,
+    )
+
+
+def check_report(result: CheckResult, notes: Iterable[Note]) -> CheckReport:
+    explanation = explain_check(result)
+    return CheckReport(
+        result.finding,
+        result.first_difference,
+        f"{explanation.headline} {explanation.detail}",
+        [fit.finding for fit in result.fits],
+        [sentence(note) for note in notes],
+    )

@@ -1,0 +1,196 @@
+"""The commands and their options. Values stay as typed: `gdviz.experiment.options` reads them."""
+
+import argparse
+from itertools import pairwise
+from typing import Any, NamedTuple, NoReturn
+
+from gdviz.cli import console
+from gdviz.descent.settings import RULE_NAMES, SCALINGS
+from gdviz.text.language import LANGUAGES, N_, _, closest_language
+from gdviz.version import VERSION
+
+WINDOW = "window"
+
+
+class _Option(NamedTuple):
+    flag: str
+    value: str  # its name in the help; "" for a switch
+    help: str
+    more: dict[str, Any] = {}  # noqa: RUF012
+
+
+_SOURCES = [
+    _Option("--sample", "KEY", N_("a built-in table, such as house_prices or four_houses")),
+    _Option("--landscape", "NAME", N_("terrain, himmelblau, rosenbrock, saddle or double-well")),
+    _Option("--formula", "TEXT", N_('a cost in x and y, such as "x^2 + 3y^2"')),
+]
+_MODEL = [
+    _Option(
+        "--y",
+        "COL",
+        N_("the column to predict, by name or number from 1 (the last numeric one)"),
+        {"dest": "target"},
+    ),
+    _Option(
+        "--x",
+        "COL",
+        N_("a feature; repeat for more (the other numeric columns)"),
+        {"dest": "features", "action": "append"},
+    ),
+    _Option("--degree", "N", N_("add the powers of each feature up to N (1)")),
+    _Option("--no-intercept", "", N_("hold θ₀ at 0"), {"dest": "intercept", "const": False}),
+]
+_DESCENT = [
+    _Option("--alpha", "A", N_("the learning rate (auto)")),
+    _Option("--decay", "D", N_("use α / (1 + Dk) at step k (0)")),
+    _Option("--scaling", "NAME", N_("standard, sample, minmax or none (standard)"), {"choices": SCALINGS}),
+    _Option("--scale-target", "", N_("scale y too")),
+    _Option("--start", "A,B,...", N_("the first θ in your own units, or random")),
+    _Option("--start-scaled", "A,B,...", N_("the first θ in the descent's coordinates (zeros)")),
+    _Option("--steps", "N", N_("take exactly N steps (auto: until converged)")),
+    _Option("--tolerance", "EPS", N_("stop when ‖∇J‖ ≤ EPS (off)")),
+    _Option("--batch-size", "N", N_("rows in each step; 1 is stochastic descent (all)")),
+    _Option("--seed", "N", N_("the seed for shuffling and for a random start (0)")),
+    _Option("--no-shuffle", "", N_("take the rows in file order"), {"dest": "shuffle", "const": False}),
+    _Option(
+        "--rule",
+        "NAME",
+        N_("gd, sequential, momentum, nesterov, adagrad, rmsprop or adam (gd)"),
+        {"choices": RULE_NAMES},
+    ),
+    _Option("--momentum", "B", N_("for momentum and nesterov (0.9)")),
+    _Option("--smoothing", "B", N_("for rmsprop (0.99)")),
+    _Option("--beta1", "B", N_("for adam (0.9)")),
+    _Option("--beta2", "B", N_("for adam (0.999)")),
+    _Option("--eps", "E", N_("for adagrad (1e-10), rmsprop and adam (1e-8)")),
+]
+_READING = [
+    _Option("--encoding", "NAME", N_("such as utf-8, utf-16, gbk or cp1252")),
+    _Option("--separator", "CHAR", N_("one character, or tab or space")),
+    _Option("--decimal", "MARK", N_("the decimal mark: . or ,")),
+    _Option("--header-row", "N", N_("the header's line from 1, or 0 for no header")),
+    _Option("--sheet", "NAME", N_("a workbook's sheet, by name or number from 1")),
+    _Option("--date-order", "ORDER", N_("dmy, mdy or ymd")),
+    _Option("--mixed-units", "HOW", N_("for a column with several units: convert, ignore or skip")),
+]
+_FILES = [
+    _Option("--history", "OUT.csv", N_("write every step")),
+    _Option("--save", "OUT.gdviz", N_("write the experiment, data included")),
+]
+_PREDICT = _Option("--predict", "V,...", N_("predict y from one value for each feature"))
+_JSON = _Option("--json", "", N_("print one JSON object"))
+_PICTURE = [
+    _Option(
+        "--panel",
+        "NAME",
+        N_("all, fit, contour, surface or cost (all)"),
+        {"choices": ("all", "fit", "contour", "surface", "cost"), "default": "all"},
+    ),
+    _Option("--step", "K", N_("the step to show (the last)")),
+    _Option("--size", "WxH", N_("the size in pixels, such as 1600x900")),
+    _Option(
+        "--theme", "NAME", N_("light or dark (light)"), {"choices": ("light", "dark"), "default": "light"}
+    ),
+]
+_LANGUAGE = _Option("--language", "CODE", N_("en or zh_CN (the system's)"))
+_UNLISTED_PREDICT = _PREDICT._replace(help="")  # so that one list of options serves every command
+
+# The arguments in the usage line, what the command does, and its own options.
+_COMMANDS = {
+    WINDOW: (
+        "[FILE] [options]",
+        N_("open the window, on a table or a .gdviz file if given"),
+        [_UNLISTED_PREDICT],
+    ),
+    "fit": ("SOURCE [options]", N_("run gradient descent without a window"), [_PREDICT, _JSON]),
+    "check": (
+        "SOURCE TRACE --alpha A [options]",
+        N_("compare your own θ history with the right one"),
+        [_UNLISTED_PREDICT, _JSON],
+    ),
+    "render": (
+        "SOURCE [options] -o OUT",
+        N_("write a .png, .svg, .pdf or .gif, without a display"),
+        [_UNLISTED_PREDICT, *_PICTURE],
+    ),
+}
+_TAKES_VALUE = {o.flag for o in (*_SOURCES, *_MODEL, *_DESCENT, *_READING, _PREDICT) if o.value}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        console.complain(
+            message + "\n" + _("For the options, run: {command} --help").format(command=self.prog)
+        )
+        raise SystemExit(2)
+
+
+def language_in(words: list[str]) -> str | None:
+    """The language asked for, found before parsing so that the help and the errors use it."""
+    for word, following in pairwise([*words, ""]):
+        flag, equals, value = word.partition("=")
+        if flag == _LANGUAGE.flag:
+            return closest_language(value if equals else following)
+    return None
+
+
+def parse(words: list[str]) -> tuple[str, argparse.Namespace]:
+    """The command and its arguments. Raises SystemExit after the help or an error."""
+    words = _with_values_attached(words)
+    place = next((place for place, word in enumerate(words) if not word.startswith("--")), None)
+    command = WINDOW
+    if place is not None and words[place] in _COMMANDS.keys() - {WINDOW}:
+        command = words.pop(place)
+    parser = _parser(command)
+    given = parser.parse_intermixed_args(words)
+    if given.language and not given.language.lower().startswith(("en", "zh")):
+        parser.error(_("The languages are {choices}.").format(choices=_(", ").join(LANGUAGES)))
+    given.language = language_in(words)
+    return command, given
+
+
+def _with_values_attached(words: list[str]) -> list[str]:
+    """argparse takes the value in `--start -1,2` or `--formula -x^2` for an option, unless = joins them."""
+    joined: list[str] = []
+    for word in words:
+        if joined and joined[-1] in {*_TAKES_VALUE, _LANGUAGE.flag} and not word.startswith("--"):
+            joined[-1] += "=" + word
+        else:
+            joined.append(word)
+    return joined
+
+
+def _call(command: str) -> str:
+    return "gdviz" if command == WINDOW else f"gdviz {command}"
+
+
+def _parser(command: str) -> _Parser:
+    shown = _COMMANDS if command == WINDOW else [command]
+    usage = [f"{_call(name)} {_COMMANDS[name][0]}\n           {_(_COMMANDS[name][1])}" for name in shown]
+    parser = _Parser(
+        prog=_call(command),
+        usage="\n       ".join(usage),
+        description=_("SOURCE is a table or a .gdviz file. Defaults are in brackets."),
+        allow_abbrev=False,
+        add_help=False,
+    )
+    parser.add_argument("source", nargs="?", help=argparse.SUPPRESS)
+    if command == "check":
+        parser.add_argument("trace", metavar="TRACE", help=argparse.SUPPRESS)
+    for title, options in (
+        (_("instead of a file"), _SOURCES),
+        (_("model"), _MODEL),
+        (_("descent"), _DESCENT),
+        (_("reading a table (worked out from the file)"), _READING),
+        (_("output"), [*_COMMANDS[command][2], *_FILES, _LANGUAGE]),
+    ):
+        group = parser.add_argument_group(title)
+        for option in options:
+            kind = {"metavar": option.value} if option.value else {"action": "store_const", "const": True}
+            words = _(option.help) if option.help else argparse.SUPPRESS
+            group.add_argument(option.flag, help=words, **kind | option.more)
+    if command == "render":
+        group.add_argument("-o", "--output", metavar="OUT", required=True, help=_("the picture to write"))
+    group.add_argument("--version", action="version", version=f"gdviz {VERSION}", help=_("print the version"))
+    group.add_argument("-h", "--help", action="help", help=_("print this help"))
+    return parser

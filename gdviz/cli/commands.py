@@ -1,0 +1,99 @@
+"""What each command does. Each returns the exit status."""
+
+import json
+import os
+import re
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+
+from gdviz.api import job
+from gdviz.api.results import CheckReport, FitResult
+from gdviz.cli import console
+from gdviz.cli.arguments import WINDOW
+from gdviz.descent.notation import BadFormula
+from gdviz.experiment.documents import BadFile
+from gdviz.experiment.options import BadOption, Options, whole
+from gdviz.findings import Refusal
+from gdviz.text.messages import sentence, terminal_sentence
+from gdviz.text.report import columns_of, printable
+
+_POINTED_AT = 60  # characters shown on either side of a formula's fault
+
+
+def describe(refusal: Refusal) -> str:
+    """The message, and for a formula a mark under the place."""
+    message = printable(terminal_sentence(refusal))
+    if not isinstance(refusal.cause, BadFormula):
+        return message
+    text, position = printable(refusal.facts["text"]), refusal.facts["position"]
+    before = text[max(position - _POINTED_AT, 0) : position]
+    return f"{message}\n  {before}{text[position : position + _POINTED_AT]}\n  {' ' * columns_of(before)}^"
+
+
+def _options(given: Namespace) -> Options:
+    return Options(**{field.name: getattr(given, field.name) for field in fields(Options)})
+
+
+def _print(result: FitResult | CheckReport, given: Namespace, status: int) -> int:
+    if not given.json:
+        return console.finish(status, str(result))
+    text = json.dumps(result.to_dict(), indent=2, allow_nan=False, ensure_ascii=not console.takes_utf8())
+    return console.finish(status, text)
+
+
+def _fit(given: Namespace) -> int:
+    return _print(job.fit(job.plan(_options(given))), given, 0)
+
+
+def _check(given: Namespace) -> int:
+    report = job.check(job.plan(_options(given), reads=given.trace), Path(given.trace))
+    return _print(report, given, 0 if report.finding == "matches" else 1)
+
+
+def _planned(options: Options, writes: str | None = None) -> job.Job:
+    """For the commands that print no result: the notes go to standard error."""
+    planned = job.plan(options, writes=writes)
+    job.write_outputs(planned)
+    for note in planned.notes:
+        console.complain(printable(sentence(note)))
+    return planned
+
+
+def _render(given: Namespace) -> int:
+    step = None if given.step is None else whole("step", given.step)
+    size = None if given.size is None else _size(given.size)
+    experiment = _planned(_options(given), given.output).experiment
+    from gdviz.ui.export.headless import render
+
+    render(experiment, Path(given.output), panel=given.panel, step=step, size=size, theme=given.theme)
+    return 0
+
+
+def _size(text: str) -> tuple[int, int]:
+    if not (size := re.fullmatch(r"([1-9][0-9]{0,5}) ?[xX×*,] ?([1-9][0-9]{0,5})", text)):
+        raise Refusal(BadOption.NOT_A_SIZE, value=text)
+    return int(size[1]), int(size[2])
+
+
+def _window(given: Namespace) -> int:
+    options = _options(given)
+    path = None if options.source is None else Path(options.source)
+    # The window reads a file itself, with progress and the import preview. Without a console it also says
+    # that the file is missing.
+    experiment = None if options.given() in ([], ["source"]) else _planned(options).experiment
+    if path and sys.stderr is not None and not os.path.lexists(path):
+        raise Refusal(BadFile.MISSING, name=path)
+    from gdviz.ui.app import run_window
+
+    return run_window(experiment or path, given.language)
+
+
+COMMANDS: dict[str, Callable[[Namespace], int]] = {
+    WINDOW: _window,
+    "fit": _fit,
+    "check": _check,
+    "render": _render,
+}

@@ -1,0 +1,71 @@
+"""Which minimum descent reaches from each start."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdviz.arrays import Floats, Indices, read_only
+from gdviz.descent.factoring import Pause, no_pause, slices
+from gdviz.descent.landscapes import Landscape
+from gdviz.descent.loop import finish_many
+from gdviz.descent.settings import Settings
+from gdviz.descent.stopping import step_limit
+from gdviz.descent.valleys import Window, distinct, grid, settle, width
+
+_NEAR = 0.01  # of the window's width: about the size of a marker
+_STARTS_AT_ONCE = 8192
+_MOST_WORK = 30_000_000  # starts × steps in one round
+_MOST_NEW_MINIMA = 32
+
+
+@dataclass(frozen=True, eq=False)
+class Basins:
+    labels: Indices  # (ny, nx) rows of `minima`, for the cells' centres from low to high; −1 for none
+    minima: Floats  # the landscape's own first, so that colours hold still; then any found outside its window
+
+
+def basins(
+    landscape: Landscape, settings: Settings, window: Window, shape: tuple[int, int], pause: Pause = no_pause
+) -> Basins:
+    """`shape` is (ny, nx). With one parameter, every row is the same."""
+    points = grid(window[: landscape.size], shape[::-1][: landscape.size])
+    starts = points.reshape(-1, landscape.size)
+    labels, minima = np.full(len(starts), -1, dtype=np.intp), landscape.minima
+    near = _NEAR * width(landscape.window)
+    limit, steps = step_limit(landscape, settings), 150
+    undecided = np.arange(len(starts))
+    # Most starts arrive early. Only the rest are run again for longer, while that is affordable.
+    while len(undecided):
+        steps = min(steps, limit)
+        parts = slices(len(undecided), _STARTS_AT_ONCE, pause)
+        ends = np.vstack(
+            [finish_many(landscape, settings, starts[undecided[p]], steps, pause) for p in parts]
+        )
+        alive = np.isfinite(ends).all(axis=-1)
+        undecided, ends = undecided[alive], ends[alive]
+        minima = _with_new_minima(landscape, minima, ends[_nearest(minima, ends, near, pause) < 0], near)
+        labels[undecided] = _nearest(minima, ends, near, pause)
+        undecided = undecided[labels[undecided] < 0]
+        if steps == limit or steps * len(undecided) > _MOST_WORK / 4:
+            break
+        steps *= 4
+    return Basins(read_only(np.broadcast_to(labels.reshape(points.shape[:-1]), shape)), read_only(minima))
+
+
+def _nearest(minima: Floats, ends: Floats, near: float, pause: Pause) -> Indices:
+    labels, least = np.full(len(ends), -1, dtype=np.intp), np.full(len(ends), near)
+    for label, minimum in enumerate(minima):
+        distance = np.abs(ends.T - minimum[:, None]).max(axis=0)
+        labels[distance < least] = label
+        least = np.minimum(least, distance)
+        pause()
+    return labels
+
+
+def _with_new_minima(landscape: Landscape, minima: Floats, ends: Floats, near: float) -> Floats:
+    """Add the minima beside which runs have ended, if they are not known yet."""
+    span = width(landscape.window)
+    sample = ends[:: len(ends) // _MOST_NEW_MINIMA + 1]
+    found = settle(landscape, sample, span)
+    found = distinct(landscape, found[np.abs(found - sample).max(axis=-1) < near], span)
+    return np.vstack([minima, found[_nearest(minima, found, near, no_pause) < 0]])

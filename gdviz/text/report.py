@@ -1,0 +1,121 @@
+"""A finished run as text for a terminal."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from gdviz.descent.least_squares import LeastSquares
+from gdviz.descent.trajectory import Trajectory
+from gdviz.experiment.prepared import Prepared
+from gdviz.text.language import _, ngettext
+from gdviz.text.model import equation, rule_title, scaling_title, term_names
+from gdviz.text.numbers import format_count, format_number, subscript
+from gdviz.text.runs import batch_title
+from gdviz.text.verdicts import explain
+
+_DIGITS = 7
+
+
+def report(prepared: Prepared, trajectory: Trajectory, prediction: float | None, notes: Sequence[str]) -> str:
+    objective = trajectory.objective
+    if isinstance(objective, LeastSquares):
+        table = _aligned(
+            [*_parameters(prepared, trajectory, objective), [], *_quality(trajectory, objective)]
+        )
+    else:
+        table = [f"J = {format_number(trajectory.cost[-1], _DIGITS)}"]
+    result = [equation(prepared, objective.to_user(trajectory.theta[-1]), _DIGITS)]
+    if prediction is not None:
+        result.append(_("Prediction: {value}").format(value=format_number(prediction, _DIGITS)))
+    parts = [_setup(prepared, trajectory), _verdict(trajectory), result, table, notes]
+    return "\n\n".join(text for part in parts if (text := "\n".join(map(printable, part))))
+
+
+def printable(text: str) -> str:
+    """Without the control characters by which a column's name could steer the terminal."""
+    return "".join(" " if unicodedata.category(character) == "Cc" else character for character in text)
+
+
+def _setup(prepared: Prepared, trajectory: Trajectory) -> Iterator[str]:
+    settings, data = trajectory.settings, prepared.data
+    parts = [rule_title(settings.rule)]
+    if data:
+        yield ngettext(
+            "{target} from {features}, {rows} row", "{target} from {features}, {rows} rows", data.rows
+        ).format(
+            target=prepared.target_name,
+            features=_(", ").join(prepared.feature_names),
+            rows=format_count(data.rows),
+        )
+        parts += [batch_title(settings.batch_size), scaling_title(settings.scaling)]
+        parts += [_("y scaled")] * settings.scale_target
+    alpha = _("α = {alpha} (automatic)") if settings.alpha is None else "α = {alpha}"
+    steps = ngettext("{steps} step", "{steps} steps", trajectory.steps)
+    parts.append(alpha.format(alpha=format_number(trajectory.alpha, 6)))
+    yield " · ".join([*parts, steps.format(steps=format_count(trajectory.steps))])
+
+
+def _verdict(trajectory: Trajectory) -> Iterator[str]:
+    assert trajectory.verdict
+    explanation = explain(trajectory.verdict)
+    yield from (explanation.headline, explanation.detail)
+    if explanation.remedy:
+        yield _("Try: {remedy}").format(remedy=explanation.remedy)
+
+
+def _parameters(prepared: Prepared, trajectory: Trajectory, objective: LeastSquares) -> Iterator[list[str]]:
+    data, theta = objective.data, trajectory.theta[-1]
+    columns = [(_("descent"), objective.to_user(theta)), (_("closed form"), data.best_theta)]
+    scaled = objective.scaling != "none"
+    if scaled:
+        none = [np.nan] * data.intercept
+        columns += [(_("scaled descent"), theta), (_("scaled closed form"), objective.minimum)]
+        columns += [("μ", np.append(none, objective.offsets)), ("σ", np.append(none, objective.scales))]
+    yield ["", *(title for title, _values in columns)]
+    for index, name in enumerate(term_names(prepared)):
+        label = f"θ{subscript(index + (not data.intercept))} {name}"
+        yield [label, *(_cell(values[index]) for _title, values in columns)]
+    if scaled and objective.scale_target:
+        yield [
+            prepared.target_name,
+            "",
+            "",
+            "",
+            "",
+            _cell(objective.target_offset),
+            _cell(objective.target_scale),
+        ]
+
+
+def _quality(trajectory: Trajectory, objective: LeastSquares) -> Iterator[list[str]]:
+    costs = [float(trajectory.cost[-1]), objective.data.least_cost]
+    scaled = [cost / objective.cost_unit for cost in costs if objective.cost_unit != 1]
+    yield ["J", *map(_cell, costs + scaled)]
+    yield [_("MSE"), *(_cell(2 * cost) for cost in costs)]
+    yield ["R²", *(format_number(round(objective.data.r_squared(cost), 12), _DIGITS) for cost in costs)]
+
+
+def _cell(value: float) -> str:
+    return "" if np.isnan(value) else format_number(value, _DIGITS)
+
+
+def columns_of(text: str) -> int:
+    """How wide the text is in a terminal."""
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
+
+
+def _aligned(rows: list[list[str]]) -> list[str]:
+    """The first column to the left, the others to the right."""
+    widths = [
+        max(columns_of(row[column]) for row in rows if column < len(row)) for column in range(len(rows[0]))
+    ]
+    lines = []
+    for row in rows:
+        gaps = [" " * (width - columns_of(cell)) for cell, width in zip(row, widths, strict=False)]
+        cells = [
+            gap + cell if column else cell + gap
+            for column, (cell, gap) in enumerate(zip(row, gaps, strict=True))
+        ]
+        lines.append("  ".join(cells).rstrip())
+    return lines
