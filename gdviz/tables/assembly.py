@@ -11,6 +11,7 @@ import numpy as np
 from gdviz.arrays import Floats
 from gdviz.tables.body import Block
 from gdviz.tables.cells import Cells, Plan
+from gdviz.tables.forms import Other
 from gdviz.tables.options import ReadOptions
 from gdviz.tables.survey import Decision, Survey, shared_evidence
 from gdviz.tables.table import WORDS, Column, Words
@@ -52,7 +53,7 @@ class Assembly:
         for parts, cells, plan in zip(self._parts, parsed, self._plans, strict=True):
             parts.append(cells.read(plan))
         for cells in parsed[:_LABEL_COLUMNS]:
-            if cells.others:
+            if Other.WORD in cells.others:
                 self.totals.update(first_row + row for row in labelled_totals(cells.cells))
 
     def _decide(self) -> list[Decision]:

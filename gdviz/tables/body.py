@@ -1,19 +1,20 @@
 """The rows under the header: without blank lines, comments and footnotes, and all of one width."""
 
-import re
+from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from gdviz.findings import Note
 from gdviz.tables import limits
-from gdviz.tables.causes import Assumed
+from gdviz.tables.causes import Assumed, listed
 from gdviz.tables.forms import is_value, is_word
 from gdviz.tables.layout import filled_width, is_blank, is_comment
+from gdviz.tables.plain import PlainColumn
 from gdviz.tables.splitting import Piece, Row, rows_of
 
-_LISTED_LINES = 5
 _LONGEST_FOOTER = 30
-_SUSPECT_START = re.compile(r"\n[#\n/]|\n[-=_+:`]{3}")
+_COMMENTS_AND_RULES = ("#", "//", "---", "===", "___", "```")
 
 
 class Block(NamedTuple):
@@ -21,33 +22,21 @@ class Block(NamedTuple):
     done: float
 
 
-class _Tally:
-    def __init__(self) -> None:
-        self.count = 0
-        self.lines: list[str] = []
-
-    def add(self, line: int) -> None:
-        self.count += 1
-        if self.count <= _LISTED_LINES + 1:
-            self.lines.append(str(line) if self.count <= _LISTED_LINES else "…")
-
-
 class Body:
-    """One pass over the rows. With `spaced`, a short row cannot be padded: nothing shows which cell it lacks."""
+    """One pass over the rows. If `spaced`, nothing shows which cell a short row lacks, so none is padded."""
 
     def __init__(self, names: Sequence[str], spaced: bool) -> None:
         self.rows = 0
         self._names = list(names)
         self._width = len(names)
         self._spaced = spaced
-        self._tallies = {
-            cause: _Tally() for cause in (Assumed.LONG_ROWS, Assumed.SHORT_ROWS, Assumed.LINES_BELOW)
-        }
+        self._odd_lines: defaultdict[Assumed, array[int]] = defaultdict(lambda: array("l"))
 
     @property
     def notes(self) -> list[Note]:
-        tallies = self._tallies.items()
-        return [Note(cause, count=each.count, lines=each.lines) for cause, each in tallies if each.count]
+        return [
+            Note(cause, count=len(lines), lines=listed(lines)) for cause, lines in self._odd_lines.items()
+        ]
 
     def blocks(self, pieces: Iterable[Piece]) -> Iterator[Block]:
         held: list[Row] = []  # footnotes, unless more data follow
@@ -65,7 +54,7 @@ class Body:
             yield self._block(self._columns(held), 1.0)
             return
         for row in held:
-            self._tallies[Assumed.LINES_BELOW].add(row.line)
+            self._odd_lines[Assumed.LINES_BELOW].append(row.line)
 
     def _block(self, columns: Sequence[Sequence[str]], done: float) -> Block:
         self.rows += len(columns[0])
@@ -77,10 +66,15 @@ class Body:
         columns: Sequence[Sequence[str]] | None = piece.columns
         if piece.rows and set(map(len, piece.rows)) == {self._width}:
             columns = list(zip(*piece.rows, strict=True))
+        if columns and isinstance(columns[0], PlainColumn):
+            return columns
         if not columns or self._is_footnote([column[-1] for column in columns]):
             return None
         starts = "\n" + "\n".join(columns[0]) + "\n"
-        return None if _SUSPECT_START.search(starts) or f"\n{self._names[0]}\n" in starts else columns
+        blank = "\n\n" in starts and ("", "") in zip(columns[0], columns[-1], strict=True)
+        header_again = bool(self._names[0]) and f"\n{self._names[0]}\n" in starts
+        marked = any(mark[0] in starts and mark in starts for mark in _COMMENTS_AND_RULES)
+        return None if blank or header_again or marked else columns
 
     def _is_row(self, cells: list[str]) -> bool:
         if cells and cells[0][:1].isdigit():
@@ -101,8 +95,8 @@ class Body:
     def _fit(self, line: int, cells: list[str]) -> list[str]:
         if filled_width(cells) > self._width or self._spaced:
             # Which cell belongs to which column is unknown, so the row stays visible but holds no numbers.
-            self._tallies[Assumed.LONG_ROWS].add(line)
+            self._odd_lines[Assumed.LONG_ROWS].append(line)
             cells = ["| " + " | ".join(cells)]
         elif len(cells) < self._width:
-            self._tallies[Assumed.SHORT_ROWS].add(line)
+            self._odd_lines[Assumed.SHORT_ROWS].append(line)
         return cells[: self._width] + [""] * (self._width - len(cells))

@@ -1,6 +1,14 @@
 """Why a table was refused, and what was assumed in reading it."""
 
+from collections.abc import Iterable
 from enum import Enum, auto
+from itertools import islice
+
+
+def listed(items: Iterable[object], most: int = 8) -> list[str]:
+    """The first few, to name in a sentence."""
+    first = [str(item) for item in islice(items, most + 1)]
+    return first if len(first) <= most else [*first[:most], "…"]
 
 
 class BadTable(Enum):

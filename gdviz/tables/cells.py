@@ -9,8 +9,9 @@ import numpy as np
 
 from gdviz.arrays import Floats, Indices
 from gdviz.tables.dates import DateForm
-from gdviz.tables.forms import Form, Marks, NumberForm, Other, form_of, nines, shapes, tidy
+from gdviz.tables.forms import Form, Marks, NumberForm, Other, form_of, shapes, tidy
 from gdviz.tables.options import DATE_ORDERS
+from gdviz.tables.plain import PlainColumn
 from gdviz.tables.table import WORDS, Kind, Words
 
 Rows = Indices | slice
@@ -108,8 +109,10 @@ def _pick(cells: Sequence[str], rows: Indices) -> Sequence[str]:
 
 def _plain_numbers(cells: Sequence[str], point_is_decimal: bool) -> Numbers | None:
     """The short cut for cells that all hold numbers as programs print them."""
+    if isinstance(cells, PlainColumn) and (marks := Marks.POINT if point_is_decimal else cells.marks()):
+        return Numbers(NumberForm(marks), slice(None), cells.values, cells[0])
     try:
-        values = np.array(cells, dtype=np.float64)
+        values = np.fromiter(map(float, cells), np.float64, len(cells))
     except ValueError:
         return None
     text = "\n".join(cells) + "\n"
@@ -119,8 +122,6 @@ def _plain_numbers(cells: Sequence[str], point_is_decimal: bool) -> Numbers | No
         marks = Marks.NONE
     elif point_is_decimal:
         marks = Marks.POINT
-    elif nines(text).count(".999\n") == len(cells) and 1 <= abs(values).min() <= abs(values).max() < 1000:
-        marks = Marks.OPEN_POINT
     else:
         return None
     return Numbers(NumberForm(marks), slice(None), values, cells[0].strip())

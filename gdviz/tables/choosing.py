@@ -7,7 +7,7 @@ from collections.abc import Collection
 import numpy as np
 
 from gdviz.findings import Refusal
-from gdviz.tables.causes import BadChoice
+from gdviz.tables.causes import BadChoice, listed
 from gdviz.tables.table import Column, Table
 
 _COUNTER = re.compile(
@@ -31,8 +31,7 @@ def find_column(table: Table, name_or_number: str) -> int:
         return alike[0]
     if re.fullmatch(r"[0-9]{1,9}", wanted) and 1 <= int(wanted) <= len(table.columns):
         return int(wanted) - 1
-    names = table.names[:_LISTED_NAMES] + ("…",) * (len(table.names) > _LISTED_NAMES)
-    raise Refusal(BadChoice.NO_SUCH_COLUMN, column=wanted, names=names)
+    raise Refusal(BadChoice.NO_SUCH_COLUMN, column=wanted, names=listed(table.names, _LISTED_NAMES))
 
 
 def _folded(name: str) -> str:

@@ -8,19 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gdviz.arrays import Floats, Mask
+from gdviz.arrays import Mask
 from gdviz.tables import limits
-from gdviz.tables.cells import Cells, Plan
-from gdviz.tables.forms import Marks
-from gdviz.tables.layout import distinct_names
-from gdviz.tables.options import ReadOptions
-from gdviz.tables.survey import Survey, shared_evidence
-from gdviz.tables.table import WORDS, Column, Table, Words
-from gdviz.tables.units import is_currency
-
-# Typed cells are read as those of a comma-separated file are: 2.104 has decimals and 2,104 has none.
-_TYPED = ReadOptions(separator=",")
-_LONGEST_REREAD = 2000
+from gdviz.tables.table import Column, Table, distinct_names
 
 
 def set_cells(table: Table, row: int, column: int, block: Sequence[Sequence[str]]) -> Table:
@@ -28,6 +18,9 @@ def set_cells(table: Table, row: int, column: int, block: Sequence[Sequence[str]
 
     A cell that does not fit its column (a word, another unit, a date that reads two ways) stays as text.
     """
+    # The spellings take a while to import, and the window needs the other edits at launch.
+    from gdviz.tables.entering import entered
+
     texts = list(zip_longest(*block, fillvalue=""))
     if not texts:
         return table
@@ -35,65 +28,15 @@ def set_cells(table: Table, row: int, column: int, block: Sequence[Sequence[str]
     while len(table.columns) < column + len(texts):
         table = add_column(table, "")
     table = insert_rows(table, table.rows, row + len(block) - table.rows)
-    surveys = [Survey("", _TYPED) for _ in texts]
-    parsed = [survey.take(cells) for survey, cells in zip(surveys, texts, strict=True)]
-    evidence = shared_evidence(surveys)
-    columns = list(table.columns)
-    rows = slice(row, row + len(block))
-    for index, (survey, cells) in enumerate(zip(surveys, parsed, strict=True), column):
-        columns[index] = _typed_into(columns[index], rows, survey, cells, evidence)
+    columns, touched = list(table.columns), slice(column, column + len(texts))
+    columns[touched] = entered(columns[touched], slice(row, row + len(block)), texts)
     return Table(columns, table.excluded)
-
-
-def _typed_into(
-    column: Column, rows: slice, survey: Survey, cells: Cells, evidence: tuple[set[Marks], set[str]]
-) -> Column:
-    replaced = np.count_nonzero(~np.isnan(column.values[rows]))
-    whole = len(cells.cells) == len(column.values)
-    if column.kind == "text" and not whole:
-        return _reread(_written(column, rows, *cells.read(Plan("text"))))
-    if column.count == replaced and survey.kind != "text" and (survey.units or survey.orders):
-        # No other number is left, so the new cells say what the column holds.
-        plan = survey.decide(*evidence).plan
-        if plan.kind != "text":
-            column = replace(
-                column, kind=plan.kind, unit=plan.unit or column.unit * (plan.kind == column.kind)
-            )
-            return _written(column, rows, *cells.read(plan))
-    survey.options = replace(survey.options, mixed_units="ignore")
-    plan = survey.decide(*evidence, kind=column.kind).plan
-    currency = [unit for unit in survey.units if is_currency(unit) and not column.unit]
-    powers = dict.fromkeys(["", column.unit, *currency[:1]], 0)
-    return _written(column, rows, *cells.read(replace(plan, powers=powers)))
-
-
-def _reread(column: Column) -> Column:
-    """A short column of text turns into numbers once most of its cells are numbers."""
-    if column.words is None or len(column.words) > _LONGEST_REREAD:
-        return column
-    # As in a semicolon-separated file, a number that reads two ways is not settled by default.
-    survey = Survey(column.name, ReadOptions(separator=";"))
-    cells = survey.take(column.words.tolist())
-    plan = survey.decide(set(), set()).plan
-    if plan.kind == "text" or Marks.OPEN_POINT in survey.marks or Marks.OPEN_COMMA in survey.marks:
-        return column
-    values, words = cells.read(plan)
-    return Column(column.name, values, plan.kind, plan.unit, words)
-
-
-def _written(column: Column, rows: Any, values: Floats | float, words: Words | None = None) -> Column:
-    new_values, new_words = column.values.copy(), column.words
-    new_values[rows] = values
-    if words is not None or (new_words is not None and np.any(new_words[rows] != "")):
-        new_words = np.zeros(len(new_values), WORDS) if new_words is None else new_words.copy()
-        new_words[rows] = "" if words is None else words
-    return replace(column, values=new_values, words=new_words)
 
 
 def set_values(table: Table, row: int, values: Mapping[int, float]) -> Table:
     columns = list(table.columns)
     for index, value in values.items():
-        columns[index] = _written(columns[index], slice(row, row + 1), value)
+        columns[index] = columns[index].written(slice(row, row + 1), value)
     return Table(columns, table.excluded)
 
 
@@ -166,5 +109,5 @@ def set_excluded(table: Table, rows: Iterable[int], excluded: bool) -> Table:
 def clear_cells(table: Table, rows: Iterable[int], columns: Iterable[int]) -> Table:
     mask, cleared = _mask(table, rows), list(table.columns)
     for index in columns:
-        cleared[index] = _written(cleared[index], mask, np.nan)
+        cleared[index] = cleared[index].written(mask, np.nan)
     return Table(cleared, table.excluded)

@@ -109,13 +109,9 @@ def tidy(cells: Sequence[str]) -> str:
     return text.replace("\0", " ")
 
 
-def nines(text: str) -> str:
-    return text.encode().translate(_NINES).decode()
-
-
 def shapes(tidied: str) -> list[str]:
     """The zero of 0.852 stays: no group of thousands starts with one."""
-    return nines(_LEADING_ZERO.sub("\0", tidied)).split("\n")
+    return _LEADING_ZERO.sub("\0", tidied).encode().translate(_NINES).decode().split("\n")
 
 
 def form_of(shape: str) -> Form:

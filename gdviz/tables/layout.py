@@ -14,8 +14,10 @@ from gdviz.tables.splitting import Row
 
 _RULE = re.compile(r"[-=+:_|\s]*(?:---|===|___)[-=+:_|\s]*|```\w*")
 _UNIT = re.compile(
-    rf"[(\[（].*[)\]）]|(?:in )?(?:[kM]?{CURRENCY} ?[kM]?|[%‰]|°.?)|{CURRENCY}? ?1?[,']?000s? ?\D*|\S*[²³]"
-    r"|(?:[kcmµ]?[mgsl]|min|h|ft|in|lbs?|m2|ft2|sq\.? ?(?:ft|m)|k?Wh?|k?Pa|k?Hz|ppm|units?|years|days)(?:/\w+)?"
+    rf"[(\[（].*[)\]）]|(?:in )?(?:[kM]?{CURRENCY} ?[kM]?|[%‰]|°.?)"
+    rf"|{CURRENCY}? ?1?[,']?000s? ?\D*|\S*[²³]"
+    r"|(?:[kcmµ]?[mgsl]|min|h|ft|in|lbs?|m2|ft2|sq\.? ?(?:ft|m)|k?Wh?|k?Pa|k?Hz|ppm"
+    r"|units?|years|days)(?:/\w+)?"
     r"|[千万亿]?(?:元|美元)|平方?米|-"
 )
 _SAMPLED_COLUMNS = 60
@@ -64,11 +66,11 @@ def usual_width(rows: Iterable[Row]) -> int:
 def find_layout(head: Sequence[Row], options: ReadOptions) -> Layout:
     """The layout of a table that starts with `head`, which reaches past any header that `options` names."""
     rows = [Row(line, [cell.strip() for cell in cells]) for line, cells in head if not is_blank(cells)]
-    if not rows:
-        raise Refusal(BadTable.EMPTY)
     header = next((row for row in rows if row.line == options.header_row), None)
     if options.header_row and not header:
         raise Refusal(BadTable.NO_SUCH_HEADER, line=options.header_row)
+    if not rows:
+        raise Refusal(BadTable.EMPTY)
     top = _Top([row for row in rows if row.line > (options.header_row or 0)], options.separator == SPACES)
     notes: list[Note] = []
     if options.header_row is None:
@@ -134,7 +136,7 @@ class _Top:
         first, *rest = row.cells
         if first == "#" and len(row.cells) > self.width:
             return rest
-        return [first.removeprefix("# ") if self.spaced or first[2:4] != "of" else first, *rest]
+        return [first if first.startswith("# of ") else first.removeprefix("# "), *rest]
 
     def header(self, notes: list[Note]) -> Row | None:
         if self.start == len(self.rows):
@@ -233,16 +235,3 @@ def _is_unit_row(row: Row, following: Row) -> bool:
     has_units = any(isinstance(form, NumberForm) and form.unit for form in map(cell_form, following.cells))
     numbers = [form for form in forms if isinstance(form, NumberForm)]
     return Other.WORD in forms or (bool(numbers) and all(form.unit for form in numbers) and not has_units)
-
-
-def distinct_names(names: Iterable[str]) -> list[str]:
-    """Number the columns that have no name, and tell apart those that share one."""
-    taken: dict[str, None] = {}
-    for number, given in enumerate(names, 1):
-        name = stem = given or f"column {number}"
-        copy = 1
-        while name in taken:
-            copy += 1
-            name = f"{stem} ({copy})"
-        taken[name] = None
-    return list(taken)

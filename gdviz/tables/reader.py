@@ -11,22 +11,20 @@ from gdviz.findings import Note, Refusal
 from gdviz.tables import limits
 from gdviz.tables.assembly import Assembly
 from gdviz.tables.body import Block, Body
-from gdviz.tables.causes import Assumed, BadChoice, BadTable, Doubt
+from gdviz.tables.causes import Assumed, BadChoice, BadTable, Doubt, listed
 from gdviz.tables.choosing import default_features, default_target, find_column, is_row_counter
 from gdviz.tables.forms import Marks, is_value
-from gdviz.tables.layout import Layout, distinct_names, find_layout
+from gdviz.tables.layout import Layout, find_layout
 from gdviz.tables.options import AUTOMATIC, SPACES
 from gdviz.tables.options import ReadOptions as ReadOptions
 from gdviz.tables.separators import find_separator
 from gdviz.tables.sources import Source, TextSource, first_rows, open_source
 from gdviz.tables.splitting import split_rows
 from gdviz.tables.survey import shared_evidence
-from gdviz.tables.table import Column, Table
+from gdviz.tables.table import Column, Table, distinct_names
 from gdviz.tables.totals import ends_in_sums
 
 Progress = Callable[[float], None]
-
-_LISTED = 8
 
 
 @dataclass(frozen=True)
@@ -49,7 +47,7 @@ class Reading:
         numbers = [index for index, doubt in self.doubts.items() if doubt.cause is not Doubt.DATE_ORDER]
         target = default_target(table, features, numbers) if y is None else find_column(table, y)
         if target is None:
-            raise Refusal(BadChoice.NO_NUMBERS, names=table.names[:_LISTED])
+            raise Refusal(BadChoice.NO_NUMBERS, names=listed(table.names))
         features = features or self._default_features(target, numbers)
         for index in (*features, target):
             if index in self.doubts:
@@ -64,13 +62,10 @@ class Reading:
         notes = [
             note
             for note in self.notes
-            if note.facts.get("column", used[0]) in used
-            or (note.cause is Assumed.MOSTLY_TEXT and not (x and y))
+            if note.facts.get("column", used[0]) in used or note.cause is Assumed.MOSTLY_TEXT
         ]
         if not x and (unused := [name for name in table.names if name not in used]):
-            notes.append(
-                Note(Assumed.UNUSED_COLUMNS, names=unused[:_LISTED] + ["…"] * (len(unused) > _LISTED))
-            )
+            notes.append(Note(Assumed.UNUSED_COLUMNS, names=listed(unused)))
         return features, target, tuple(notes)
 
     def _default_features(self, target: int, numbers: list[int]) -> tuple[int, ...]:
@@ -84,7 +79,7 @@ class Reading:
 def read_table(
     path: str | os.PathLike[str], options: ReadOptions = AUTOMATIC, progress: Progress | None = None
 ) -> Reading:
-    """Read a text file or a workbook. `progress` gets the share done every few ms, and may raise to cancel."""
+    """Read a text file or a workbook. `progress` gets the share done every few ms; it may raise to cancel."""
     report = progress or _ignore
     return _read(open_source(path, options, lambda: report(0.0)), report)
 
@@ -145,8 +140,7 @@ def _read(source: Source, report: Progress, pieces: int | None = None) -> Readin
     excluded = np.zeros(body.rows, np.bool_)
     if totals := _totals(assembly, list(columns.values()), body.rows):
         excluded[totals] = True
-        listed = [str(row + 1) for row in totals[:_LISTED]] + ["…"] * (len(totals) > _LISTED)
-        notes.append(Note(Assumed.TOTALS, count=len(totals), rows=listed))
+        notes.append(Note(Assumed.TOTALS, count=len(totals), rows=listed(row + 1 for row in totals)))
     doubts = {index: each.doubt for index, each in enumerate(decisions) if each.doubt}
     resolved = _resolved(replace(options, header_row=layout.header_line), assembly)
     return Reading(Table(columns.values(), excluded), resolved, source.sheets, tuple(notes), doubts)

@@ -1,13 +1,21 @@
 """Tables to start from: two small enough to work by hand, generated ones, and published ones."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 
+from gdviz.bundled import resource
 from gdviz.tables.table import Column, Table
 
-SAMPLE_KEYS = ("house_prices", "four_houses", "three_points")
+# For each published data set: its features, its target, and the units of its columns.
+_PUBLISHED: dict[str, tuple[tuple[int, ...], int, dict[int, str]]] = {
+    "penguins": ((3,), 4, {1: "mm", 2: "mm", 3: "mm", 4: "g"}),
+    "engel": ((0,), 1, {0: "BEF", 1: "BEF"}),
+    "stackloss": ((0, 1, 2), 3, {}),
+    "longley": ((0, 1, 2, 3, 4, 5), 6, {}),
+}
+SAMPLE_KEYS = ("house_prices", "four_houses", "three_points", *_PUBLISHED)
 
 
 @dataclass(frozen=True)
@@ -35,8 +43,18 @@ def load_sample(key: str) -> Sample:
         case "three_points":
             columns = Column("x", [1, 2, 3]), Column("y", [1, 2, 3])
         case _:
-            raise KeyError(key)
+            return _published(key)
     return Sample(key, Table(columns), (0,), 1)
+
+
+def _published(key: str) -> Sample:
+    # The reader takes a while to import, and the sample shown at launch does without it.
+    from gdviz.tables.reader import read_text
+
+    features, target, units = _PUBLISHED[key]
+    table = read_text(resource("samples", f"{key}.csv").read_text(encoding="utf-8")).table
+    columns = (replace(column, unit=units.get(index, "")) for index, column in enumerate(table.columns))
+    return Sample(key, Table(columns), features, target)
 
 
 def generate(

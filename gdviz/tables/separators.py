@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
+from typing import NamedTuple
 
 from gdviz.findings import Refusal
-from gdviz.tables.forms import is_value
+from gdviz.tables.forms import is_value, is_word
 from gdviz.tables.options import SEPARATORS, SPACES
 from gdviz.tables.splitting import split_rows
 
@@ -25,18 +26,36 @@ def declared_separator(text: str) -> str | None:
     return declared[1] if declared else None
 
 
+class _Score(NamedTuple):
+    """Compared in this order; larger is better."""
+
+    clean: float  # the share of rows that split cleanly, with an allowance where a header fits them
+    header_fits: bool = False
+    values: int = 0  # counted only where few rows split cleanly
+    splits: bool = True
+
+
 def find_separator(text: str, pause: Callable[[], None] = lambda: None) -> str:
     if declared := declared_separator(text):
         return declared
     head = text[:_SAMPLE_CHARACTERS]
-    scores = {}
+    samples, scores = {}, {}
     for separator in SEPARATORS:
-        if separator in head or (separator == SPACES and re.search(r"[^\S\r\n]", head)):
-            scores[separator] = _score(list(islice(_sample(head, separator), _SAMPLE_ROWS)), separator)
+        if separator in head or separator == SPACES:
+            samples[separator] = list(islice(_sample(head, separator), _SAMPLE_ROWS))
+            scores[separator] = _score(samples[separator], separator)
             pause()
+    spaces = scores.pop(SPACES)
     best = max(scores, key=scores.__getitem__, default=",")
-    # One column: take a separator that cuts no cell in two.
-    return best if any(scores.get(best, ())) else next((mark for mark in ",\t;" if mark not in head), ",")
+    score = scores.get(best, _Score(0, splits=False))
+    if spaces.clean > max(score.clean, 0.5) or (best == "\t" and _only_aligns(samples[best])):
+        return SPACES
+    # `21,0 460,5` falls into numbers at its commas and at its space alike.
+    tied = best == "," and spaces.clean == score.clean > 0 and not score.header_fits
+    if tied and (spaces.header_fits or _mostly_values(samples[SPACES])):
+        return SPACES
+    # For a single column, take a separator that cuts no cell in two.
+    return best if score.splits else next((mark for mark in ",\t;" if mark not in head), ",")
 
 
 def _sample(head: str, separator: str) -> Iterator[list[str]]:
@@ -46,38 +65,39 @@ def _sample(head: str, separator: str) -> Iterator[list[str]]:
                 yield row.cells
 
 
-def _score(rows: list[list[str]], separator: str) -> tuple[float, ...]:
-    """Larger is better: the share of rows that split cleanly, then whether a header fits them."""
+def _score(rows: list[list[str]], separator: str) -> _Score:
     counts = [sum(map(is_value, row[:_SAMPLE_CELLS])) for row in rows]
     numeric = [row for row, count in zip(rows, counts, strict=True) if count and len(row) > 1]
     if not numeric:
-        split = sum(len(row) > 1 for row in rows)
-        return 0, 0, 0, separator != SPACES and 2 * split > len(rows)
+        return _Score(0, splits=2 * sum(len(row) > 1 for row in rows) >= len(rows))
     width = Counter(map(len, numeric)).most_common(1)[0][0]
-    clean = [row for row in numeric if not any(map(_is_debris, row[:_SAMPLE_CELLS]))]
-    regular = sum(len(row) == width for row in clean)
+    usual = [row for row in numeric if len(row) == width]
+    clean = sum(not any(map(_is_debris, row[:_SAMPLE_CELLS])) for row in usual)
     # Titles and footnotes hold digits too; they must not count against a separator that fits the rest.
     unsplit = [row for row in rows if len(row) == 1 and any(map(str.isdigit, row[0]))]
     prose = sum(not _NO_LETTERS.fullmatch(row[0]) for row in unsplit)
-    share = regular / (len(numeric) + len(unsplit) - (prose if 2 * prose <= regular else 0))
+    share = clean / (len(numeric) + len(unsplit) - (prose if 2 * prose <= clean else 0))
     if share < 0.2:
-        return 0, 0, sum(counts), True
-    above = rows[: rows.index(next(row for row in numeric if len(row) == width))]
-    header_fits = any(len(row) == width for row in above[-2:]) and separator != SPACES
-    unsplit_header = bool(above) and len(above[-1]) == 1 and bool(_DELIMITER.search(above[-1][0]))
-    spaced_header = separator == "," and bool(above) and len(above[-1]) == 1 and _cuts_spaced_numbers(numeric)
-    return (
-        min(share + 0.3 * header_fits, 0.95) - 0.1 * (unsplit_header or spaced_header),
-        header_fits,
-        0,
-        True,
-    )
+        return _Score(0, values=sum(counts))
+    above = rows[: rows.index(usual[0])][-2:]
+    fits = any(len(row) == width for row in above)
+    if separator == SPACES:
+        fits &= max(counts) > 1
+    # A header that another separator would split speaks against this one.
+    last = above[-1] if above else []
+    against = (len(last) == 1 or separator == SPACES) and any(map(_DELIMITER.search, last))
+    return _Score(min(share + 0.3 * (fits and not against), 0.95) - 0.1 * against, fits)
 
 
-def _cuts_spaced_numbers(rows: list[list[str]]) -> bool:
-    """Whether these are rows such as `21,04 460,5`, which fall into numbers at their spaces too."""
-    parts = [",".join(row).split() for row in rows]
-    return all(len(cells) > 1 and all(map(is_value, cells)) for cells in parts)
+def _mostly_values(rows: list[list[str]]) -> bool:
+    return 2 * sum(not any(map(is_word, row[:_SAMPLE_CELLS])) for row in rows) > len(rows)
+
+
+def _only_aligns(rows: list[list[str]]) -> bool:
+    """Whether doubled tabs line up the columns, rather than mark empty cells."""
+    rows = [row for row in rows if len(row) > 1]
+    filled = {sum(map(bool, row)) for row in rows}
+    return len(filled) == 1 and len({len(row) for row in rows if row[-1]}) > 1
 
 
 def _is_debris(cell: str) -> bool:

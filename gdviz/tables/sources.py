@@ -24,7 +24,8 @@ _MARKUP = re.compile(r'\s*(?:<(?:\?xml|!doctype|html|table|svg)|\[?\s*\{\s*"|\{\
 _HEAD_ROWS = 200
 _HEAD_CELLS = 20_000
 _PIECE_CHARACTERS = 48_000
-_COUNTED_AT_ONCE = 4_000_000
+_SAMPLED = 100_000
+_COUNTED_AT_ONCE = 1_000_000
 
 
 class Source(Protocol):
@@ -52,9 +53,8 @@ class TextSource:
     def check_length(self, pause: Pause) -> None:
         """Refuse at once a text that clearly has too many rows."""
         lines = 0
-        if len(self._text) > 2 * limits.MAX_ROWS and self._text.count("\n", 0, 100_000) * len(self._text) > (
-            50_000 * limits.MAX_ROWS
-        ):
+        estimate = self._text.count("\n", 0, _SAMPLED) * len(self._text) / _SAMPLED
+        if estimate > limits.MAX_ROWS / 2:
             for start in range(0, len(self._text), _COUNTED_AT_ONCE):
                 part = self._text[start : start + _COUNTED_AT_ONCE]
                 lines += part.count("\n") - 2 * (part.count("\n\n") + part.count("\n\r\n"))
@@ -113,7 +113,9 @@ def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
             raise Refusal(BadTable.WRONG_ENCODING, encoding=encoding) from None
     from charset_normalizer import from_bytes
 
-    best = from_bytes(content, cp_isolation=_ENCODINGS).best()
+    # Judged as prose, tables look like noise, and valid UTF-8 such as −2 or ¥5 would lose to a misreading.
+    # With next to nothing sampled, the first of the encodings that can decode every byte wins.
+    best = from_bytes(content, steps=1, chunk_size=1, threshold=10, cp_isolation=_ENCODINGS).best()
     if best is None:
         raise Refusal(BadTable.NOT_TEXT)
     return str(best), best.encoding.replace("_", "-")

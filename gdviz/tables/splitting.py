@@ -10,6 +10,7 @@ from gdviz.findings import Refusal
 from gdviz.tables import limits
 from gdviz.tables.causes import BadTable
 from gdviz.tables.options import SPACES
+from gdviz.tables.plain import plain_columns
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _QUOTED_OR_BARE = re.compile(r'"((?:[^"]|"")*)"(?=\s|$)|(\S+)')
@@ -28,7 +29,7 @@ class Piece(NamedTuple):
     lines: Sequence[int]
     done: float  # the share of the source that has been read
     rows: list[list[str]] | None = None
-    columns: list[list[str]] | None = None
+    columns: Sequence[Sequence[str]] | None = None
 
 
 class Splitter:
@@ -45,11 +46,18 @@ class Splitter:
         """Pieces of about `size` characters."""
         while self._line < first_line and self._position < len(self._text):
             self._advance(0)
+        start = self._line
         while self._position < len(self._text):
             first = self._line
             chunk = self._advance(size)
             lines: Sequence[int] = range(first, self._line)
-            rows, columns = None, self._regular_columns(chunk, len(lines))
+            # The first piece is always read as text, which shows best how its numbers are spelled.
+            plain = (
+                first > start
+                and self._width
+                and plain_columns(chunk, self._separator, len(lines), self._width)
+            )
+            rows, columns = None, plain or self._regular_columns(chunk, len(lines))
             if columns is None and self._separator == SPACES:
                 rows = [self._spaced(line) for line in chunk.split("\n")[:-1]]
             elif columns is None:

@@ -130,11 +130,13 @@ class Survey:
             return "."
         if self.options.separator == ";":
             return None
-        # Whole hundreds beside 2.104 or 2,104 suggest that it is a whole number too.
-        hundreds = 100 <= self._largest_whole < 1000
+        # 852 suggests that 2,104 beside it is a whole number too; 232 suggests that 460,125 is not.
+        small, whole = abs(self.marks[open_marks].values[0]), self._largest_whole
+        hundreds = max(100, 32 * small) <= whole < 1000
         if open_marks is Marks.OPEN_POINT:
             return None if hundreds and self.options.separator != "," else "."
-        return "." if hundreds or self.options.separator == "," else None
+        fraction = 0 < whole < 32 * small and not small.is_integer()
+        return "." if hundreds or (self.options.separator == "," and not fraction) else None
 
     def _decide_unit(self, decision: Decision) -> None:
         named = [unit for unit, _ in self.units.most_common() if unit]

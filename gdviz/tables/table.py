@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, Self
 
@@ -60,6 +60,15 @@ class Column:
             return moment.removesuffix(".000").removesuffix("T00:00:00").replace("T", " ")
         return repr(value).removesuffix(".0")
 
+    def written(self, rows: slice | Mask, values: Floats | float, words: Words | None = None) -> Self:
+        """A copy with new cells in `rows`."""
+        new_values, new_words = self.values.copy(), self.words
+        new_values[rows] = values
+        if words is not None or (new_words is not None and np.any(new_words[rows] != "")):
+            new_words = np.zeros(len(new_values), WORDS) if new_words is None else new_words.copy()
+            new_words[rows] = "" if words is None else words
+        return replace(self, values=new_values, words=new_words)
+
     @property
     def label(self) -> str:
         """The name with the unit, unless the name already ends in it."""
@@ -111,3 +120,16 @@ class Table:
 
     def __hash__(self) -> int:
         return self.token
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    """Number the columns that have no name, and tell apart those that share one."""
+    taken: dict[str, None] = {}
+    for number, given in enumerate(names, 1):
+        name = stem = given or f"column {number}"
+        copy = 1
+        while name in taken:
+            copy += 1
+            name = f"{stem} ({copy})"
+        taken[name] = None
+    return list(taken)

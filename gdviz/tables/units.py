@@ -21,7 +21,7 @@ def split_unit(unit: str) -> tuple[int, str]:
 
 
 def conversion(units: Iterable[str]) -> tuple[str, dict[str, int]] | None:
-    """The smallest of the units, and the power of ten that turns each into it. None if they differ in kind."""
+    """The smallest of the units, and the power of ten that turns each into it. None if kinds differ."""
     parts = {unit: split_unit(unit) for unit in units}
     if len({rest for _, rest in parts.values()} - {""}) > 1:
         return None

@@ -24,7 +24,7 @@ TEMPLATES: dict[Enum, str | Callable[[Mapping[str, Any]], str]] = {
     BadTable.WRONG_ENCODING: N_("The file cannot be read in the encoding “{encoding}”."),
     BadTable.BAD_OPTION: N_("“{value}” is not a possible value for {option}."),
     BadTable.DAMAGED_WORKBOOK: N_(
-        "This workbook is damaged or incomplete, or it is some other kind of archive. Save or download it again."
+        "This workbook is damaged, incomplete or far too large, or it is another kind of archive. Save or download it again."
     ),
     BadTable.LOCKED_WORKBOOK: N_("This workbook is protected by a password. Save a copy without one."),
     BadTable.NO_SUCH_SHEET: N_("There is no sheet “{sheet}”. The sheets are: {sheets}."),

@@ -1,0 +1,111 @@
+import io
+
+import numpy as np
+import pytest
+
+from gdviz.tables import edits
+from gdviz.tables.reader import read_text, split_block
+from gdviz.tables.table import Column, Table
+from gdviz.tables.writing import block_text, safe_cell, write_table
+from tests.tables.checks import shown
+
+
+@pytest.fixture
+def table():
+    return read_text("name,day,x,y\na,2024-03-04,1.5,5万\nb,2024-03-05,soon,6万\nc,2024-03-06,3,7万\n").table
+
+
+@pytest.mark.parametrize(
+    ("column", "typed", "text", "is_value"),
+    [
+        (2, " 2.104 ", "2.104", True),
+        (2, "2,104", "2104", True),
+        (2, "−1,5", "-1.5", True),
+        (2, "$7", "7", True),
+        (2, "", "", False),
+        *[(2, word, word, False) for word in ("abc", "5kg", "1e999", "2024-03-04")],
+        (3, "8万", "8", True),
+        (3, "8", "8", True),
+        (3, "8亿", "8亿", False),
+        (1, "13/03/2024", "2024-03-13", True),
+        (1, "03/04/2024", "03/04/2024", False),
+        (0, "007", "007", False),
+    ],
+)
+def test_typing(table, column, typed, text, is_value):
+    edited = edits.set_cells(table, 1, column, [[typed]])
+    changed = edited.columns[column]
+    assert (changed.text(1), not np.isnan(changed.values[1])) == (text, is_value)
+    assert (changed.kind, changed.unit) == (table.columns[column].kind, table.columns[column].unit)
+    assert [new is old for new, old in zip(edited.columns, table.columns, strict=True)].count(False) == 1
+    assert table.columns[2].text(1) == "soon"
+
+
+def test_a_paste_grows_an_empty_table_and_sets_its_kinds():
+    table = edits.set_cells(Table([]), 0, 0, [["2024-03-04", "5%"], ["2024-03-05"]])
+    assert shown(table) == [["2024-03-04", "5"], ["2024-03-05", ""]]
+    assert [(column.kind, column.label) for column in table.columns] == [
+        ("date", "column 1"),
+        ("number", "column 2 (%)"),
+    ]
+
+
+def test_a_text_column_becomes_numbers_once_most_cells_are(table):
+    table = edits.set_cells(edits.set_cells(table, 0, 0, [["1"]]), 1, 0, [["2"]])
+    np.testing.assert_array_equal(table.columns[0].values, [1, 2, np.nan])
+
+
+def test_rows_keep_their_words_and_ticks(table):
+    table = edits.insert_rows(edits.set_excluded(table, [1], True), 1, 2)
+    table = edits.append_row(edits.delete_rows(table, range(2)), {2: 9, 3: 10})
+    assert [row[::2] for row in shown(table)] == [["", ""], ["b", "soon"], ["c", "3"], ["", "9"]]
+    assert table.excluded.tolist() == [False, True, False, False]
+
+
+def test_clearing_and_setting_remove_words(table):
+    assert shown(edits.clear_cells(table, [1], [0, 2]))[1] == ["", "2024-03-05", "", "6"]
+    assert edits.set_values(table, 1, {2: 0.1 + 0.2}).columns[2].text(1) == "0.30000000000000004"
+
+
+def test_column_names_stay_distinct(table):
+    table = edits.rename_column(edits.add_column(edits.delete_column(table, 0), "x"), 0, " y ")
+    assert table.names == ("y (2)", "x", "y", "x (2)")
+
+
+def test_tables_are_read_only_and_compared_by_token():
+    source = np.array([1.0, np.inf])
+    table = Table.from_arrays({"x": source})
+    source[0] = 5
+    assert shown(table) == [["1"], [""]]
+    assert not table.columns[0].values.flags.writeable
+    assert len({table, table, Table(table.columns)}) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "unit", "label"),
+    [
+        ("area", "m²", "area (m²)"),
+        ("area (m²)", "m²", "area (m²)"),
+        ("item", "m", "item (m)"),
+        ("x", "", "x"),
+    ],
+)
+def test_label(name, unit, label):
+    assert Column(name, [], unit=unit).label == label
+
+
+def test_copying_and_pasting_changes_nothing(table):
+    copied = block_text(table, range(3), range(4))
+    assert shown(edits.set_cells(table, 0, 0, split_block(copied))) == shown(table)
+
+
+def test_a_written_table_reads_back(table):
+    text = io.StringIO()
+    write_table(table, text)
+    again = read_text(text.getvalue()).table
+    assert (shown(again), again.names[3]) == (shown(table), "y (万)")
+
+
+def test_formulas_stay_text():
+    assert all(safe_cell(text) == "'" + text for text in ("=cmd()", " =1", "+A1", "-1+2", "@x", "\tx"))
+    assert all(safe_cell(text) == text for text in ("-1.5e-07", "-", "size", ""))

@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+
+from gdviz.tables.samples import SAMPLE_KEYS, generate, load_sample
+from gdviz.text.samples import sample_credit, sample_title
+
+
+def fitted(sample):
+    rows = np.column_stack(
+        [sample.table.columns[index].values for index in (*sample.features, sample.target)]
+    )
+    rows = rows[~np.isnan(rows).any(axis=1)]
+    design = np.column_stack([np.ones(len(rows)), rows[:, :-1]])
+    return design, np.linalg.lstsq(design, rows[:, -1], rcond=0)[0]
+
+
+@pytest.mark.parametrize(
+    ("key", "rows", "theta"),
+    [
+        ("four_houses", 4, [-42.78334, 0.2296196]),
+        ("penguins", 342, [-5780.83, 49.6856]),
+        ("engel", 235, [147.4754, 0.485178]),
+        ("stackloss", 21, [-39.9197, 0.71564, 1.29529, -0.152123]),
+        ("longley", 16, [-3482258.6, 15.06187, -0.0358192, -2.02023, -1.033227, -0.0511041, 1829.151]),
+    ],
+)
+def test_samples_give_their_published_fits(key, rows, theta):
+    design, best = fitted(load_sample(key))
+    assert (len(design), best) == (rows, pytest.approx(theta, rel=1e-5))
+
+
+def test_the_first_sample_has_a_valley_that_is_easy_to_see():
+    design, best = fitted(load_sample("house_prices"))
+    assert 20 < np.linalg.cond(design.T @ design) < 35
+    assert best == pytest.approx([75, 170], abs=5)
+
+
+def test_samples_have_titles_and_published_ones_credits():
+    assert len({sample_title(key) for key in SAMPLE_KEYS}) == len(SAMPLE_KEYS)
+    assert [key for key in SAMPLE_KEYS if sample_credit(key)] == ["penguins", "engel", "stackloss", "longley"]
+
+
+def test_the_generator_follows_its_settings():
+    x, y = (column.values for column in generate(200, 0, 100, 3, seed=1).table.columns)
+    assert 100 <= x.min() < x.max() <= 110
+    assert np.count_nonzero(abs(y - 3 - 2 * (x - 100)) > 1e-9) == 3
+    assert y.tolist() == generate(200, 0, 100, 3, seed=1).table.columns[1].values.tolist()
