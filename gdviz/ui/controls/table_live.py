@@ -39,15 +39,17 @@ class LiveColumns(QWidget):
         )
 
     def suit(self, problem: Regression) -> None:
-        """Choose the decimals and the width from the size of y."""
+        """Choose the decimals from the spread of y, and the width from its size."""
         y = np.empty(0) if problem.target is None else problem.table.columns[problem.target].values
-        size = float(np.fmax.reduce(np.abs(y[:SAMPLED_ROWS]), initial=0.0)) or 1.0
-        digits = math.floor(math.log10(size)) + 1
-        self._decimals = max(4 - digits, 0)
-        characters = 1 + max(digits, 1) + bool(self._decimals) + self._decimals
+        y = y[:: len(y) // SAMPLED_ROWS + 1]
+        y = y[np.abs(y) < 1e300]
+        size = float(np.abs(y).max(initial=0.0)) or 1.0
+        spread = float(np.ptp(y)) if len(y) else 0.0
+        self._decimals = max(4 - _digits(spread or size), 0)
+        characters = 1 + max(_digits(size), 1) + bool(self._decimals) + self._decimals
         self._characters = min(max(characters, _FEWEST_CHARACTERS), _MOST_CHARACTERS)
         sample = MINUS + "0" * (self._characters - 2) + ("." if self._decimals else "0")
-        self.setFixedWidth(2 * (self._metrics.horizontalAdvance(sample) + 2 * PADDING - 1))
+        self.setFixedWidth(2 * (self._metrics.horizontalAdvance(sample) + 2 * PADDING + 1))
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         cells, run = self._cells, snapshot.selected
@@ -83,7 +85,7 @@ class LiveColumns(QWidget):
             painter.setFont(font())
             painter.setPen(QColor(theme.muted))
             for place, (prediction, error) in enumerate(texts):
-                box = QRect(0, place * ROW_HEIGHT, half - PADDING + 1, ROW_HEIGHT - 1)
+                box = QRect(0, place * ROW_HEIGHT, half - PADDING, ROW_HEIGHT - 1)
                 painter.drawText(box, RIGHT, prediction)
                 painter.drawText(box.translated(half, 0), RIGHT, error)
 
@@ -111,6 +113,10 @@ class LiveColumns(QWidget):
         if len(text) > self._characters:
             return fitted_number(value, self._metrics, self.width() // 2 - PADDING)
         return text.replace("-", MINUS)
+
+
+def _digits(size: float) -> int:
+    return math.floor(math.log10(size)) + 1
 
 
 def _same_model(computed: object, shown: Regression) -> bool:

@@ -63,7 +63,7 @@ class Prediction(QWidget):
             field = QLineEdit(self._typed.get(column.label, ""))
             field.setFixedWidth(190)
             field.setPlaceholderText(_("such as {example}").format(example=column.text(example_row)))
-            describe(field, column.label, _("A value in the table’s own units. gdviz scales it for you."))
+            describe(field, column.label, _("A value in the table's own units. gdviz scales it for you."))
             field.textEdited.connect(self._on_field_edited)
             form.addRow(label(column.label[:_LONGEST_LABEL], "muted"), field)
             self.fields.append(field)

@@ -28,7 +28,7 @@ class ResultsDialog(QDialog):
         self.setWindowTitle(_("Results"))
         self.heading, self.remark = label(role="title"), label(role="muted", wrap=True)
         self.grid, self.prediction = Grid(_("Parameters and measures of fit")), Prediction()
-        self.end_button = Button(_("To end"), _("Show the run’s last step"), state.playback.to_end)
+        self.end_button = Button(_("To end"), _("Show the run's last step"), state.playback.to_end)
         self.copy_button = Button(
             _("Copy"), _("Copy with every digit, for a spreadsheet"), self._copy, "", "copy"
         )
@@ -48,8 +48,8 @@ class ResultsDialog(QDialog):
     def present(self) -> None:
         self._refresh()
         if not self.isVisible():
-            lines = min(max(self.grid.rowCount(), 3), _MOST_LINES) + 1
-            self.grid.setMinimumHeight(lines * self.grid.verticalHeader().defaultSectionSize() + 4)
+            lines = min(max(self.grid.rowCount(), 3), _MOST_LINES) + 1.5
+            self.grid.setMinimumHeight(round(lines * self.grid.verticalHeader().defaultSectionSize()))
             self.resize(max(150 + 126 * self.grid.columnCount(), 480), self.minimumSizeHint().height())
             self.show()
         self.raise_()
@@ -104,5 +104,5 @@ class ResultsDialog(QDialog):
 
 def _remark(scaled: bool, rows: int) -> str:
     measures = ngettext("J is half the MSE, over {rows} row.", "J is half the MSE, over {rows} rows.", rows)
-    units = _("Descent works with the scaled θ; the others apply to the table’s own numbers.")
+    units = _("Descent works with the scaled θ; the others apply to the table's own numbers.")
     return " ".join([measures.format(rows=format_count(rows))] + [units] * scaled)

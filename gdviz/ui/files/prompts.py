@@ -8,13 +8,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from gdviz.text.language import _
+from gdviz.ui.widgets.basic import restyle
 
 _Role = QMessageBox.ButtonRole
 
 
 def ask_to_save(window: QWidget, title: str) -> Literal["save", "discard", "cancel"]:
     question = _("Save the changes to “{title}”?").format(title=title or _("Untitled"))
-    answers = [(_("Save"), _Role.AcceptRole), (_("Don’t save"), _Role.DestructiveRole)]
+    answers = [(_("Save"), _Role.AcceptRole), (_("Don't save"), _Role.DestructiveRole)]
     answer = _ask(window, question, _("They are not in any file yet."), answers)
     return "cancel" if answer is None else "discard" if answer else "save"
 
@@ -42,7 +43,7 @@ def _ask(window: QWidget, question: str, detail: str, answers: Sequence[tuple[st
     buttons = [box.addButton(text, role) for text, role in answers]
     box.setEscapeButton(box.addButton(_("Cancel"), _Role.RejectRole))
     if answers[0][1] == _Role.AcceptRole:
-        buttons[0].setProperty("role", "primary")
+        restyle(buttons[0], "role", "primary")
         box.setDefaultButton(buttons[0])
     box.exec()
     box.deleteLater()

@@ -40,10 +40,12 @@ class Recovery(QObject):
         self._path = recovery_folder() / os.urandom(8).hex() / f"work{SUFFIX}"
         self._locks: dict[Path, QLockFile] = {}  # this window's own, and those of the orphans it offers
         self._copied: Experiment | None = None
-        self._warned = self._stopped = False
+        self._offered: Notice | None = None
+        self._warned = self._stopped = self._interrupted = False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._on_timer_expired)
         state.document.changed.connect(self._on_document_changed)
+        state.notices.changed.connect(self._on_notices_changed)
 
     def orphans(self) -> list[Path]:
         """Work left by windows that are gone, newest first. This window now answers for it."""
@@ -63,7 +65,8 @@ class Recovery(QObject):
                 (_("Discard"), partial(self._discard, path)),
             )
             time = _written(path).toString("yyyy-MM-dd HH:mm")
-            self._state.notices.post(Notice(text.format(time=time), "warning", actions))
+            self._offered = Notice(text.format(time=time), "warning", actions)
+            self._state.notices.post(self._offered)
 
     def stop(self, dismissed: bool) -> None:
         """Unsaved work stays on disk unless the user has `dismissed` it."""
@@ -80,6 +83,21 @@ class Recovery(QObject):
             self._state.jobs.finish(_LANE)
         for lock in self._locks.values():
             lock.unlock()
+
+    def _on_notices_changed(self) -> None:
+        """An offer that other news pushed aside comes back once that is gone."""
+        current = self._state.notices.current
+        if current is not None:
+            self._interrupted = self._offered is not None and current is not self._offered
+        elif self._interrupted:
+            QTimer.singleShot(0, self, self._offer_again)
+        else:
+            self._offered = None
+
+    def _offer_again(self) -> None:
+        if self._state.notices.current is None and not self._stopped:
+            self._offered, self._interrupted = None, False
+            self.offer()
 
     def _on_document_changed(self) -> None:
         experiment, origin = self._state.document.own_work

@@ -1,0 +1,153 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QApplication
+
+from gdviz.ui.controls.table_headers import ROW_HEIGHT
+from tests.ui.driving import choose, click, double_click, drag, experiment_of, key, settle, spin, wheel
+from tests.ui.sheets import (
+    cell_centre,
+    cells_of,
+    click_cell,
+    contents,
+    pick_from_header,
+    problem_of,
+    type_in_cell,
+    type_keys,
+)
+
+ROWS = [["1", "2"], ["2", "4"], ["3", "7"], ["4", "8"]]
+
+
+@pytest.fixture
+def window(open_window):
+    return open_window(experiment_of([1, 2, 3, 4], [2, 4, 7, 8], alpha=0.1, start=(1.0, 1.0)))
+
+
+def test_live_columns_follow_the_playhead(window):
+    live = window.workspace.data.sheet.live
+    assert live.texts == [("2.000", "+0.000"), ("3.000", "−1.000"), ("4.000", "−3.000"), ("5.000", "−3.000")]
+    key(window, "Right")  # θ = (1 + 0.1 × 7/4, 1 + 0.1 × 23/4)
+    assert live.texts[0] == ("2.750", "+0.750")
+
+
+def test_a_typed_number_is_fitted_and_undone(window):
+    type_in_cell(window, 2, 1, "6")
+    assert window.state.playback.snapshot.prepared.data.best_theta == pytest.approx([0, 2])
+    assert cells_of(window).currentIndex().row() == 3
+    key(window, "Ctrl+Z")
+    assert contents(window) == ROWS
+
+
+def test_a_word_stays_is_explained_and_triggers_no_key(window):
+    type_in_cell(window, 1, 0, "half <b>")
+    assert contents(window)[1] == ["half <b>", "4"]
+    assert "Row 2 is left out because “half <b>” in x is not a number." in window.workspace.data.notes.text()
+    assert window.workspace.data.sheet.live.texts[1] == ("", "left out")
+    assert not window.state.playback.playing and not window.state.view.value.hide_answers
+
+
+def test_arrows_move_in_the_table_and_escape_takes_typing_back(window):
+    click_cell(window, 0, 0)
+    key(window, "Right")
+    type_keys(window, "99")
+    key(window, "Esc")
+    assert cells_of(window).currentIndex().column() == 1
+    assert window.state.playback.snapshot.playhead == 0
+    assert contents(window) == ROWS
+
+
+def test_rows_are_typed_into_the_blank_last_line(window):
+    click_cell(window, 4, 0)
+    for text, ending in (("5", "Tab"), ("10", "Return"), ("6", "Tab"), ("12", "Return")):
+        type_keys(window, text)
+        key(window, ending)
+        spin()
+    assert contents(window) == [*ROWS, ["5", "10"], ["6", "12"]]
+
+
+def test_a_block_is_copied_and_pasted_at_the_selection(window):
+    drag(cells_of(window).viewport(), cell_centre(window, 0, 0), cell_centre(window, 1, 1))
+    key(window, "Ctrl+C")
+    assert QApplication.clipboard().text() == "1\t2\n2\t4"
+    click_cell(window, 3, 0)
+    key(window, "Ctrl+V")
+    assert contents(window) == [*ROWS[:3], *ROWS[:2]]
+    key(window, "Ctrl+Z")
+    assert contents(window) == ROWS
+
+
+def test_a_long_block_goes_through_the_clipboard_whole(window):
+    text = "\n".join(f"{row}\t{2 * row}" for row in range(6000))
+    QApplication.clipboard().setText(text)
+    click_cell(window, 0, 0)
+    key(window, "Ctrl+V")
+    settle(window.state)
+    QApplication.clipboard().setText("")
+    key(window, "Ctrl+A")
+    key(window, "Ctrl+C")
+    settle(window.state)
+    assert QApplication.clipboard().text() == text
+
+
+def test_cells_are_cleared_and_rows_deleted(window):
+    click_cell(window, 0, 1)
+    key(window, "Delete")
+    assert contents(window)[0] == ["1", ""]
+    drag(cells_of(window).viewport(), cell_centre(window, 0, 0), cell_centre(window, 2, 0))
+    choose(window, "Edit", "Delete rows")
+    assert contents(window) == ROWS[3:]
+    key(window, "Ctrl+-")
+    assert settle(window.state).results.refusal is not None
+    assert contents(window) == []
+
+
+def test_unticking_leaves_a_row_out(window):
+    click(cells_of(window).numbers.viewport(), QPoint(9, 2 * ROW_HEIGHT + 10))
+    assert settle(window.state).prepared.data.best_theta == pytest.approx([0, 2])
+    assert window.workspace.data.notes.text() == "Row 3 is left out because it is unticked."
+    click_cell(window, 2, 0)
+    key(window, "Ctrl+L")
+    assert settle(window.state).prepared.data.rows == 4
+    assert not window.workspace.data.notes.isVisible()
+
+
+def test_columns_are_added_renamed_chosen_and_deleted(window):
+    choose(window, "Edit", "Add a column")
+    window.activateWindow()
+    spin()
+    type_keys(window, "age")
+    key(window, "Return")
+    double_click(cells_of(window).names.viewport(), QPoint(10, 10))
+    type_keys(window, "size")
+    key(window, "Return")
+    assert problem_of(window).table.names == ("size", "y", "age")
+    pick_from_header(window, 0, "Use as y")
+    assert (problem_of(window).features, problem_of(window).target) == ((1,), 0)
+    assert [cells_of(window).sheet.mark(column) for column in range(3)] == ["y", "x", ""]
+    pick_from_header(window, 0, "Delete the column")
+    assert (problem_of(window).features, problem_of(window).target) == ((0,), None)
+
+
+def test_the_batch_is_lit_by_table_row(window):
+    type_in_cell(window, 0, 0, "?")
+    window.state.document.change_settings(batch_size=2, shuffle=False)
+    settle(window.state)
+    assert cells_of(window).lit == {1, 2}
+    window.state.playback.step()
+    assert cells_of(window).lit == {3}
+
+
+def test_selection_goes_both_ways_in_a_million_rows(open_window):
+    x = np.arange(1e6)
+    window = open_window(experiment_of(x, 2 * x, start=(0.0, 2.0), steps=1))
+    cells, live = cells_of(window), window.workspace.data.sheet.live
+    click_cell(window, 3, 0)
+    assert window.state.view.value.selected_row == 3
+    window.state.view.set(selected_row=777_777)
+    assert cells.block().rows == range(777_777, 777_778)
+    assert live.texts[cells.visible_rows().index(777_777)][0].startswith("1555554")
+    first = cells.visible_rows().start
+    wheel(live, None, -1)
+    assert cells.visible_rows().start > first
+    assert window.workspace.data.sheet.scroll_bar.value() == cells.visible_rows().start
