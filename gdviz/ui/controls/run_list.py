@@ -67,9 +67,7 @@ class RunList(QListWidget):
         self.theme: Theme = state.view.value.theme
         self.two_lines = False
         self.cost_width = self.steps_width = 0
-        tip = _(
-            "Click a run to edit it, or its dot to hide it. Keys: ↑ and ↓, Enter hides, Delete removes."
-        )
+        tip = _("Click a run to edit it, or its dot to hide it. Keys: ↑ and ↓, Enter hides, Delete removes.")
         describe(self, _("Runs"), tip)
         self.setItemDelegate(_Painter(self))
         self.setFrameShape(QFrame.Shape.NoFrame)

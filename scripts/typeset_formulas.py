@@ -1,0 +1,35 @@
+"""Typesets the Step card's formulas into resources/formulas/, since ziamath is too slow for launch."""
+
+import sys
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+import ziamath
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(ROOT))
+
+from gdviz.text.step_formulas import FORMULAS  # noqa: E402
+
+SIZE = 17
+
+
+def typeset(latex: str) -> str:
+    """An SVG of outlines whose baseline is y = 0. It records its source, which a test compares."""
+    ziamath.config.svg2 = False
+    ziamath.config.precision = 2
+    opening, _, rest = ziamath.Latex(latex, size=SIZE, inline=True).svg().partition(">")
+    outlines = rest.removesuffix("</svg>").replace(' fill="black"', "")
+    return f'{opening}><desc>{escape(latex)}</desc><g fill="currentColor">{outlines}</g></svg>\n'
+
+
+def main() -> None:
+    folder = ROOT / "resources" / "formulas"
+    for stale in folder.glob("*.svg"):
+        stale.unlink()
+    for key, formula in FORMULAS.items():
+        (folder / f"{key}.svg").write_text(typeset(formula.latex), encoding="utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    main()
