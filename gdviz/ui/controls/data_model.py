@@ -81,7 +81,7 @@ class ModelPopup(DataPopover):
 
     def _lay_out(self) -> None:
         self.target.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.target.setFixedWidth(170)
+        self.target.setFixedWidth(204)
         self.features.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.degree.setFixedWidth(38)
         self.degree.setAlignment(Qt.AlignmentFlag.AlignCenter)

@@ -57,7 +57,7 @@ class Picker(Button):
 
     def _elide(self) -> None:
         caption = " ".join(self.caption.split())
-        shown = self.fontMetrics().elidedText(caption, Qt.TextElideMode.ElideMiddle, self.width() - _CHROME)
+        shown = self.fontMetrics().elidedText(caption, Qt.TextElideMode.ElideRight, self.width() - _CHROME)
         self.setText(shown.replace("&", "&&"))
 
 

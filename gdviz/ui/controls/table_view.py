@@ -27,7 +27,7 @@ _Trigger = QAbstractItemView.EditTrigger
 _OWN_KEYS = (_Key.Key_Left, _Key.Key_Right, _Key.Key_Home, _Key.Key_End, _Key.Key_Delete, _Key.Key_Backspace)
 _COMMAND = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 _NARROWEST, _WIDEST, _WIDEST_NUMBER = 44, 130, 84
-_MEASURED_ROWS = 12
+_MEASURED_ROWS, _MEASURED_COLUMNS = 12, 60
 
 
 class Block(NamedTuple):
@@ -205,6 +205,8 @@ class CellView(QTableView):
         return self._decimals[index]
 
     def _natural_width(self, index: int) -> int:
+        if index >= _MEASURED_COLUMNS:
+            return _WIDEST_NUMBER
         table, metrics = self.problem.table, QFontMetrics(font())
         column, sampled = table.columns[index], min(table.rows, SAMPLED_ROWS)
         rows = range(0, sampled, sampled // _MEASURED_ROWS + 1)

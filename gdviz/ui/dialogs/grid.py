@@ -15,6 +15,7 @@ class Grid(QTableWidget):
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setTabKeyNavigation(False)
         self.setWordWrap(False)
+        self.verticalHeader().setMaximumWidth(220)
         self.setCornerButtonEnabled(False)
         self.verticalHeader().setMinimumSectionSize(ROW_HEIGHT)
         self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT + 2)
@@ -22,7 +23,7 @@ class Grid(QTableWidget):
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setMaximumSectionSize(220)
             header.setHighlightSections(False)
-            header.setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
 
     def fill(self, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         self.setColumnCount(len(headings))

@@ -66,7 +66,7 @@ def _choices(field: str, sheets: tuple[str, ...]) -> dict[Any, str]:
             "；": _("Full-width semicolon"),
         },
         "header_row": {0: _("No header"), **lines},
-        "decimal": {".": _("Point, as in 1.5"), ",": _("Comma, as in 1,5")},
+        "decimal": {".": _("Point (1.5)"), ",": _("Comma (1,5)")},
         "date_order": {
             "dmy": _("Day, month, year"),
             "mdy": _("Month, day, year"),
@@ -128,7 +128,7 @@ class ImportPreview(QDialog):
         self.message.hide()
         form = QGridLayout()
         for line, (field, dropdown) in enumerate(self.fields.items()):
-            dropdown.setFixedWidth(210)
+            dropdown.setFixedWidth(236)
             dropdown.setMaxVisibleItems(12)
             form.addWidget(self._labels[field], line, 0)
             form.addWidget(dropdown, line, 1)

@@ -1,6 +1,6 @@
 """The Results window. It follows the playhead while the main window stays in use."""
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QDialog, QHeaderView, QVBoxLayout, QWidget
 
@@ -16,7 +16,8 @@ from gdviz.ui.state.snapshot import Snapshot
 from gdviz.ui.widgets.basic import Button, label, row
 
 _REFRESH_MS = 100  # as often as figures can be read
-_MOST_LINES = 14
+_FEWEST_LINES, _MORE_LINES = 5, 9
+_NARROWEST = 460
 
 
 class ResultsDialog(QDialog):
@@ -48,9 +49,9 @@ class ResultsDialog(QDialog):
     def present(self) -> None:
         self._refresh()
         if not self.isVisible():
-            lines = min(max(self.grid.rowCount(), 3), _MOST_LINES) + 1.5
-            self.grid.setMinimumHeight(round(lines * self.grid.verticalHeader().defaultSectionSize()))
-            self.resize(max(150 + 126 * self.grid.columnCount(), 480), self.minimumSizeHint().height())
+            lines = min(max(self.grid.rowCount() - _FEWEST_LINES, 0), _MORE_LINES)
+            size = self.minimumSizeHint() + QSize(0, lines * self.grid.verticalHeader().defaultSectionSize())
+            self.resize(size.boundedTo(self.screen().availableSize() * 0.9))
             self.show()
         self.raise_()
         self.activateWindow()
@@ -89,9 +90,17 @@ class ResultsDialog(QDialog):
             self.remark.setText(_remark(run.run.settings.scaling != "none", prepared.data.rows))
             self.grid.fill(list(figures.columns), figures.spelled(lambda value: format_number(value, 7)))
             self.grid.setVerticalHeaderLabels(figures.names)
+            self._make_room(figures)
             self.prediction.show_snapshot(snapshot)
         for widget in (self.prediction, self.copy_button, self.end_button):
             widget.setVisible(self._figures is not None)
+
+    def _make_room(self, figures: Figures) -> None:
+        names, advance = self.grid.verticalHeader(), self.grid.fontMetrics().horizontalAdvance
+        column = max(map(advance, [*figures.columns, "−8.888888e−10"])) + 14
+        width = min(max(map(advance, figures.names)) + 28, names.maximumSectionSize())
+        height = round((_FEWEST_LINES + 1.5) * names.defaultSectionSize())
+        self.grid.setMinimumSize(max(width + column * len(figures.columns), _NARROWEST), height)
 
     def _copy(self) -> None:
         self._refresh()

@@ -59,7 +59,7 @@ class Recovery(QObject):
 
     def offer(self) -> None:
         for path in self.orphans()[:1]:
-            text = _("gdviz stopped before your work of {time} was saved.")
+            text = _("gdviz closed unexpectedly. Your unsaved work from {time} can be restored.")
             actions = (
                 (_("Restore"), partial(self._restore, path)),
                 (_("Discard"), partial(self._discard, path)),
