@@ -108,4 +108,5 @@ class MainWindow(QMainWindow):
     def _show_title(self) -> None:
         title = self.state.document.experiment.title.replace("[*]", "[*][*]")
         self.setWindowTitle(f"{title}[*] – gdviz" if title else "gdviz[*]")
-        self.setWindowModified(self.files.modified)
+        if self.files.modified != self.isWindowModified():  # setting it costs a round trip to the desktop
+            self.setWindowModified(self.files.modified)

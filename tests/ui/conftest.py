@@ -1,7 +1,7 @@
 import gc
 
 import pytest
-from PySide6.QtCore import QEvent, QSettings, QStandardPaths
+from PySide6.QtCore import QEvent, QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import QApplication
 
 from gdviz.ui.state.app_state import AppState
@@ -46,6 +46,7 @@ def open_window():
     def open_(experiment=None, size=(1440, 860)):
         window = MainWindow(experiment)
         opened.append(window)
+        window.setWindowState(Qt.WindowState.WindowNoState)  # the offscreen screen is small
         window.resize(*size)
         window.show()
         window.activateWindow()

@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeyEvent
+
 from gdviz.experiment.model import Regression
-from gdviz.tables.edits import append_row, set_values
+from gdviz.tables.edits import append_row, delete_rows, set_values
 from gdviz.tables.table import Table
 from gdviz.text.language import _
 from gdviz.text.model import equation
 from gdviz.ui.cards.panel_card import PanelCard
-from gdviz.ui.commands import Entries, Menu, choice
+from gdviz.ui.commands import Command, Entries, Menu, Submenu, choice
 from gdviz.ui.panels.fit import FitPanel
 from gdviz.ui.state.app_state import AppState
 from gdviz.ui.state.snapshot import Snapshot
@@ -24,7 +27,10 @@ class FitCard(PanelCard):
         self.options_button = Button(
             _("Fit options"), _("Choose what this plot shows"), None, "quiet", "more"
         )
-        self.options_button.setMenu(Menu("", self._option_entries, self))
+        self._options = Menu("", self._option_entries, self)
+        self.options_button.setMenu(self._options)
+        self.plot.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.plot.customContextMenuRequested.connect(self._on_menu_requested)
         self.fill_header(self.equation, self.options_button)
         self.body.addWidget(self.plot, 1)
         self._spelled: object = None
@@ -55,14 +61,37 @@ class FitCard(PanelCard):
             self._spelled = state.trajectory, state.step
             self.equation.set_text(equation(prepared, state.objective.to_user(state.theta), 5))
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self._delete_point()
+        else:
+            super().keyPressEvent(event)
+
+    def _has_point(self) -> bool:
+        row, picture = self.state.view.value.selected_row, self.plot.picture
+        return row is not None and picture is not None and row < picture.problem.table.rows
+
+    def _delete_point(self) -> None:
+        if (row := self.state.view.value.selected_row) is not None and self._has_point():
+            self._edit_table(lambda table: delete_rows(table, [row]))
+            self.state.view.set(selected_row=None)
+
+    def _on_menu_requested(self, at: QPoint) -> None:
+        self._options.popup(self.plot.mapToGlobal(at))
+
     def _option_entries(self) -> Entries:
         view, prepared = self.state.view, self.state.playback.snapshot.prepared
+        common: list[Command | Submenu | None] = [
+            Command(_("Delete the selected point"), self._delete_point, (), self._has_point),
+            None,
+        ]
+        common += self.error_entries()
         if prepared is None or len(prepared.feature_names) < 2:
-            return self.error_entries()
+            return common
         names = [name.replace("&", "&&") for name in prepared.feature_names]
         features = [choice(view, "fit_feature", index, name) for index, name in enumerate(names)]
         overall = choice(view, "fit_feature", None, _("Predicted against actual"))
-        return [*self.error_entries(), None, overall, *features]
+        return [*common, None, overall, *features]
 
     def _edit_table(self, edit: Callable[[Table], Table]) -> None:
         experiment, picture = self.state.document.experiment, self.plot.picture

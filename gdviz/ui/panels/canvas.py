@@ -183,7 +183,8 @@ class Canvas(GraphicsView):
         self.refresh()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if not self.message and self._pressed_at is None:
+        if not self.message and event.buttons() == event.button():
+            self._let_go()  # a menu or another window may have taken the last release
             self._pressed_at, self._has_moved = self._position(event), False
             self._drag = self.take_hold(self._pressed_at, event.button())
 
@@ -191,7 +192,8 @@ class Canvas(GraphicsView):
         at = self._position(event)
         if self.message:
             return
-        if self._pressed_at is None:
+        if self._pressed_at is None or event.buttons() == Qt.MouseButton.NoButton:
+            self._let_go()
             self.viewport().setCursor(self.cursor_at(at))
             self._hover(at)
             return

@@ -72,16 +72,17 @@ class FitPanel(Canvas):
 
     def take_hold(self, at: Floats, button: Qt.MouseButton) -> Drag | None:
         picture, selected = self.picture, self.snapshot.selected
-        if picture is None or button != Qt.MouseButton.LeftButton:
+        if picture is None:
             return None
         if (index := self._point_at(at)) is not None:
             row = int(picture.prepared.table_rows[picture.scatter.rows[index]])
             self.row_picked.emit(row)
-            if picture.feature is None:
+            if picture.feature is None or button != Qt.MouseButton.LeftButton:
                 return None
             self.begin_edit()
             return partial(self._move_point, row, self.axes.to_pixels(picture.points[index]) - at, at)
-        if selected is not None and self._is_on_line(at) and isinstance(selected.objective, LeastSquares):
+        on_line = button == Qt.MouseButton.LeftButton and self._is_on_line(at)
+        if on_line and selected is not None and isinstance(selected.objective, LeastSquares):
             self.begin_edit()
             grip = self.axes.from_pixels(at)
             change = bend(selected.objective, picture.inputs(grip[:1])[0])
