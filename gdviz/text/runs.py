@@ -34,6 +34,13 @@ def run_names(experiment: Experiment, alphas: Mapping[int, float]) -> dict[int, 
     return _numbered(plain)
 
 
+def setting_phrases(run: Run, alphas: Mapping[int, float], has_data: bool) -> list[str]:
+    """What shapes the run's path, in the words that its name uses."""
+    phrases = [describe(run) for describe in _aspects(has_data, alphas)[:-1]]  # stopping only ends the path
+    spelled = {_("automatic α"): _alpha(run, alphas), _("default start"): ""}
+    return list(filter(None, (spelled.get(phrase, phrase) for phrase in phrases)))
+
+
 def batch_title(batch_size: int | None) -> str:
     if batch_size is None:
         return _("Batch")

@@ -11,7 +11,7 @@ from gdviz.text.model import term_names
 from gdviz.ui.cards.panel_card import PanelCard
 from gdviz.ui.commands import Entries, Menu, Submenu, choice, switch
 from gdviz.ui.panels.cost_surface import CostSurface
-from gdviz.ui.panels.naming import reading, symbols
+from gdviz.ui.panels.naming import reading, surface_title, symbols
 from gdviz.ui.state.app_state import AppState
 from gdviz.ui.state.snapshot import Snapshot
 from gdviz.ui.widgets.basic import Button, LiveLabel, Segmented, plain_tip
@@ -95,9 +95,7 @@ class SurfaceCard(PanelCard):
         if (heading := (plane, view.notation, view.surface, view.presenting)) != self._heading:
             self._heading = heading
             letters = symbols(snapshot) if plane else []
-            name = _("Cost curve J({parameters})") if len(letters) == 1 else _("Cost surface J({parameters})")
-            listed = ", ".join(letters if len(letters) <= 3 else [letters[0], "…", letters[-1]])
-            self.title.setText(name.format(parameters=listed) if letters else _("Cost surface"))
+            self.title.setText(surface_title(snapshot))
             self.views.set_value(view.surface)
             self.views.setVisible(len(letters) != 1)
             self.plane_button.setVisible(len(letters) > 2)

@@ -1,0 +1,30 @@
+"""Why a picture cannot be exported."""
+
+from enum import Enum, auto
+
+from gdviz.text.language import N_
+
+
+class CannotExport(Enum):
+    UNKNOWN_FORMAT = auto()
+    UNKNOWN_PANEL = auto()
+    UNKNOWN_THEME = auto()
+    NO_FIT = auto()
+    NO_SURFACE = auto()
+    NO_SUCH_STEP = auto()
+    BAD_SIZE = auto()
+    IS_THE_SOURCE = auto()
+
+
+TEMPLATES: dict[Enum, str] = {
+    CannotExport.UNKNOWN_FORMAT: N_("“{name}” names no picture format. End it with one of: {choices}."),
+    CannotExport.UNKNOWN_PANEL: N_("There is no panel “{name}”. Choose one of: {choices}."),
+    CannotExport.UNKNOWN_THEME: N_("There is no theme “{name}”. Choose one of: {choices}."),
+    CannotExport.NO_FIT: N_("A landscape has no data, and so no Fit panel. Choose another panel."),
+    CannotExport.NO_SURFACE: N_(
+        "With one parameter the cost is a curve, and has no 3D surface. The contour panel shows that curve."
+    ),
+    CannotExport.NO_SUCH_STEP: N_("There is no step {step}: the steps go from 0 to {last}."),
+    CannotExport.BAD_SIZE: N_("Each side of this picture must be from {least} to {most} pixels."),
+    CannotExport.IS_THE_SOURCE: N_("“{name}” is the file that the data came from. Choose another name."),
+}

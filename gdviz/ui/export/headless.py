@@ -1,0 +1,62 @@
+"""`gdviz render`: a picture or an animation, with no window and no display."""
+
+import sys
+from pathlib import Path
+from typing import cast
+
+from PySide6.QtWidgets import QApplication
+from shiboken6 import delete
+
+from gdviz.experiment.model import Experiment
+from gdviz.findings import Refusal
+from gdviz.text.exports import CannotExport
+from gdviz.ui.export.picture import Picture, pixels_for
+from gdviz.ui.export.sheet import Panel, Sheet, objection
+from gdviz.ui.state.results import compute
+from gdviz.ui.state.snapshot import END, Snapshot
+from gdviz.ui.state.view import View
+from gdviz.ui.theme import THEMES
+
+PANELS = ("all", "fit", "contour", "surface", "cost", "rates")
+
+
+def render(
+    experiment: Experiment,
+    output: Path | str,
+    *,
+    panel: str = "all",
+    step: int | None = None,
+    size: tuple[int, int] | None = None,
+    theme: str = "light",
+) -> None:
+    """Write `output` as .png, .svg, .pdf or .gif, or raise a Refusal and leave it as it was.
+
+    `step` is the last one by default; a GIF runs up to it. `size` is the width and height in pixels.
+    """
+    if panel not in PANELS:
+        raise Refusal(CannotExport.UNKNOWN_PANEL, name=panel, choices=PANELS)
+    if theme not in THEMES:
+        raise Refusal(CannotExport.UNKNOWN_THEME, name=theme, choices=tuple(THEMES))
+    chosen = cast(Panel, panel)
+    pixels = pixels_for(str(output), chosen, size)
+    snapshot = Snapshot(compute(experiment), View(THEMES[theme]), END if step is None else step)
+    if (refusal := objection(chosen, snapshot)) is not None:
+        raise refusal
+    if step is not None and not 0 <= step <= snapshot.length:
+        raise Refusal(CannotExport.NO_SUCH_STEP, step=step, last=int(snapshot.length))
+    _start_qt()
+    sheet = Sheet(chosen, snapshot, pixels)
+    try:
+        Picture(sheet, lambda task: task(), lambda *_fraction: None).write(Path(output))
+    finally:
+        delete(sheet)
+
+
+def _start_qt() -> None:
+    if QApplication.instance() is None:
+        # Qt's offscreen platform has no fonts on Windows, where, as on macOS, the native one always starts.
+        native = sys.platform in ("win32", "darwin")
+        # A desktop's own platform theme would look for the display.
+        QApplication(
+            ["gdviz"] if native else ["gdviz", "-platform", "offscreen", "-platformtheme", "offscreen"]
+        )

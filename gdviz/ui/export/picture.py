@@ -1,0 +1,87 @@
+"""An export from start to end, for the window and the command line alike."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImage
+
+from gdviz.experiment.atomic import replacing
+from gdviz.findings import Refusal
+from gdviz.text.exports import CannotExport
+from gdviz.ui.export import formats, pacing
+from gdviz.ui.export.sheet import Panel, Sheet, usual_size
+from gdviz.ui.panels.canvas import Canvas, Work
+
+SUFFIXES = (".png", ".svg", ".pdf", ".gif")
+_SHARPNESS = 3  # of a PNG; the whole sheet then fills a 4K screen
+_GIF_WIDTH = 1280
+_LEAST_SIDE, _MOST_SIDE, _MOST_GIF_SIDE = 200, 8000, 2560
+
+Pause = Callable[..., None]
+OnGuiThread = Callable[[Callable[[], Any]], Any]
+
+
+def pixels_for(name: str, panel: Panel, size: tuple[int, int] | None = None) -> QSize:
+    """The size of the picture file `name`: `size` if it is allowed, or else what suits the format."""
+    suffix, usual = Path(name).suffix.lower(), usual_size(panel)
+    if suffix not in SUFFIXES:
+        raise Refusal(CannotExport.UNKNOWN_FORMAT, name=name, choices=SUFFIXES)
+    if size is None:
+        return usual * {".png": _SHARPNESS, ".gif": _GIF_WIDTH / usual.width()}.get(suffix, 1)
+    most = _MOST_GIF_SIDE if suffix == ".gif" else _MOST_SIDE
+    if not all(_LEAST_SIDE <= side <= most for side in size):
+        raise Refusal(CannotExport.BAD_SIZE, least=_LEAST_SIDE, most=most)
+    return QSize(*size)
+
+
+class Picture:
+    """May be driven from a job: whatever touches a widget goes through `on_gui`, which waits for it."""
+
+    def __init__(self, sheet: Sheet, on_gui: OnGuiThread, pause: Pause) -> None:
+        self._sheet, self._on_gui, self._pause = sheet, on_gui, pause
+        self._snapshot = sheet.snapshot
+        self._errands: list[tuple[Work, Callable[[Any], None]]] = []
+        on_gui(self._take_errands)
+
+    def image(self, playhead: float | None = None) -> QImage:
+        self._seek(self._snapshot.playhead if playhead is None else playhead)
+        return self._on_gui(partial(formats.to_image, self._sheet))
+
+    def write(self, path: Path) -> None:
+        """In the format that the name ends with. A GIF runs from the start to the sheet's step."""
+        suffix = path.suffix.lower()
+        with replacing(path, "wb") as file:
+            if suffix == ".gif":
+                from gdviz.ui.export.gif import write_gif
+
+                moments = pacing.playheads(self._snapshot)
+                samples = [self.image(moments[index]) for index in (0, len(moments) // 3, -1)]
+                durations = pacing.durations(len(moments))
+                write_gif(file, self._frames(moments), durations, samples, self._snapshot.view.theme)
+            elif suffix == ".png":
+                file.write(formats.png_of(self.image()))
+            else:
+                self._seek(self._snapshot.playhead)
+                file.write(
+                    self._on_gui(partial(formats.to_svg if suffix == ".svg" else formats.to_pdf, self._sheet))
+                )
+            self._pause()  # the last chance to cancel
+
+    def _frames(self, moments: list[float]) -> Iterator[QImage]:
+        for index, playhead in enumerate(moments):
+            self._pause(index / len(moments))
+            yield self.image(playhead)
+
+    def _take_errands(self) -> None:
+        for canvas in self._sheet.findChildren(Canvas):
+            canvas.run_errand = lambda work, done: self._errands.append((work, done))
+
+    def _seek(self, playhead: float) -> None:
+        """Also waits for the slow extras that the panels ask for, such as basins."""
+        self._on_gui(partial(self._sheet.seek, playhead))
+        while self._errands:
+            work, done = self._errands.pop()
+            self._on_gui(partial(done, work(self._pause)))
