@@ -29,6 +29,7 @@ class MainWindow(QMainWindow):
         self.notice_bar: NoticeBar
         self._menus: list[Menu] = []
         self.setAcceptDrops(True)
+        self.setMinimumSize(800, 500)  # or the layout's own minimum would keep it off a small projector
         self._build()
         self.appearance.restore_window()
         self.state.document.changed.connect(self._on_document_changed)

@@ -46,7 +46,7 @@ class NoticeBar(QFrame):
         self.message.setFixedSize(width, max(self.message.heightForWidth(width), 0))
         self._row.activate()
         self.resize(self._row.minimumSize())
-        self.move((window.width() - self.width()) // 2 + window.width() // 16, 3)
+        self.move((window.width() - self.width()) // 2, 3)
         self.raise_()
 
     def _on_notices_changed(self) -> None:

@@ -114,5 +114,5 @@ class ContourLabels:
                 shade = float(self._relief.shade(np.array(level - self._relief.plane.base)))
                 ground = QColor(*colour_ramp(ink.theme)[int(shade * 255)].astype(int).tolist())
                 (x, y), (dx, dy) = spine[3], spine[-1] - spine[0]
-                degrees = math.degrees(math.atan2(dy, dx))
+                degrees = math.degrees(math.atan2(dy, dx)) if len(text) > 2 else 0  # or a 6 could be a 9
                 ink.turned_text(x, y, degrees, text, _SIZE, tint(ink.theme.card, 0.85) if plain else ground)

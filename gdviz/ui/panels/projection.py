@@ -14,10 +14,11 @@ from PySide6.QtCore import QRectF
 
 from gdviz.arrays import Floats, Mask
 from gdviz.descent.relief import Relief
+from gdviz.ui.panels.geometry import inside
 from gdviz.ui.panels.ink import Pixels, colour_ramp, pack
 from gdviz.ui.theme import Theme
 
-_TALLNESS = 0.62  # of the surface, whose longer side is 1
+_TALLNESS = 0.56  # of the surface, whose longer side is 1
 FLOOR = -0.22  # as a share of that tallness
 _OUTLINE = np.stack(np.meshgrid(*[np.linspace(0, 1, 9)] * 2), axis=-1).reshape(-1, 2)
 _DEPTHS = 72
@@ -28,19 +29,32 @@ _SLACK = 1.5  # pixels; a line that lies on the surface is not hidden by it
 @dataclass(frozen=True)
 class Camera:
     azimuth: float  # radians, turning the floor
-    elevation: float = math.radians(32)
+    elevation: float
     zoom: float = 1.0
 
     @classmethod
-    def along_valley(cls, relief: Relief) -> Self:
-        """A little off the valley's axis, so that both of its walls show."""
+    def first(cls, relief: Relief, start: Floats) -> Self:
+        """Along the valley from about 30° up, or from higher where a wall would hide the way down."""
         if relief.plane.bowl is None:
             return cls(math.radians(-24), math.radians(52))
         steepness, directions = relief.plane.valley(relief.frame.span)
-        x, y = directions[1] * footprint(relief) if steepness[0] > 1.6 * steepness[1] else (0.0, 1.0)
-        along = math.atan2(x, y) if y >= 0 else math.atan2(-x, -y)
-        sideways = math.radians(24 if abs(along) < 0.5 else 14)
-        return cls(along + (sideways if abs(along) < 0.5 else -math.copysign(sideways, along)))
+        x, y = directions[1] * footprint(relief) * math.copysign(1, directions[1, 1])
+        along = math.degrees(math.atan2(x, y))
+        if steepness[0] < 1.6 * steepness[1]:
+            azimuths = [24.0, -24.0, 58.0, -58.0]
+        else:  # a little off the axis, so that both walls show
+            azimuths = [along + 24 if abs(along) < 28 else along - math.copysign(14, along)]
+        cameras = [cls(math.radians(turn), math.radians(tilt)) for tilt in (32, 40, 48) for turn in azimuths]
+        way = np.linspace(start, relief.frame.to_unit(relief.plane.minima[0]), 8)[2:].clip(0, 1)
+        return min(cameras, key=lambda camera: camera.count_hidden(relief, way))
+
+    def count_hidden(self, relief: Relief, places: Floats) -> int:
+        distances = np.linspace(0.02, 1, 25)
+        toward = -np.array([math.sin(self.azimuth), math.cos(self.azimuth)]) / footprint(relief)
+        rays = (places[:, None] + distances[:, None] * toward).reshape(-1, 2)
+        ground = np.where(inside(rays), relief.share(relief.height(*rays.T)), -1).reshape(len(places), -1)
+        climb = distances * math.tan(self.elevation) / _TALLNESS
+        return int((ground > relief.share(relief.height(*places.T))[:, None] + climb).any(axis=1).sum())
 
     def turned(self, sideways: float, upward: float) -> Self:
         elevation = min(max(self.elevation + upward, math.radians(5)), math.radians(88))
@@ -136,10 +150,11 @@ class Projection:
         pixels[rows - 1 - row, column] = _lit_colours(theme)[index]
         return QRectF(columns[0] - 0.5, self._y - highest, len(columns), highest - lowest), pixels
 
-    def skyline(self) -> Floats:
-        """Segments along the top of the picture; they smooth its edge."""
-        points = np.column_stack([self._slices[0], self._y - self._horizon[:, -1]])[::2]
-        rows = np.hstack([points[:-1], points[1:]])
+    def silhouette(self) -> Floats:
+        """Segments along the top and the bottom of the picture; they smooth its edges."""
+        edges = self._horizon[::2, -1], np.fmin.reduce(self._lifts[::2], axis=1)
+        outlines = (np.column_stack([self._slices[0][::2], self._y - edge]) for edge in edges)
+        rows = np.vstack([np.hstack([points[:-1], points[1:]]) for points in outlines])
         return rows[np.abs(rows[:, 1] - rows[:, 3]) + np.maximum(rows[:, 1] - self._bounds.bottom(), 0) < 14]
 
     @cached_property

@@ -79,7 +79,10 @@ class SurfacePanel(Canvas):
         # It holds still while the frame is panned or a point is dragged.
         plane = self.relief.plane
         if self._first_camera is None or not (self._first_camera[0] is plane or self.snapshot.in_gesture):
-            self._first_camera = plane, Camera.along_valley(self.relief)
+            state = self.snapshot.selected
+            assert state is not None
+            start = self.relief.frame.to_unit(plane.locate(state.trajectory.theta[0], state.objective))
+            self._first_camera = plane, Camera.first(self.relief, np.nan_to_num(start).clip(0, 1))
         return self._first_camera[1]
 
     def _choose_headroom(self) -> float:
@@ -132,7 +135,7 @@ class SurfacePanel(Canvas):
         ink.image(*self._projection.picture(theme, 1.0 if ink.on_pixels and ink.scale < 2.5 else 3.0))
         rows, hidden, _ = self._lift(starts, ends, True)
         ink.segments(rows[~hidden], tint(theme.contour, 0.3))
-        ink.segments(self._projection.skyline(), tint(theme.point, 0.55), 1.2)
+        ink.segments(self._projection.silhouette(), tint(theme.point, 0.55), 1.2)
         rim, hidden, _ = self._lift(_CORNERS, np.roll(_CORNERS, -1, axis=0), True)
         ink.segments(rim[~hidden], tint(theme.point, 0.85), 1.4)
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from gdviz.text.numbers import MINUS, format_date, format_number
 
+_LOG_FACTORS = ((4.5, (1, 2, 3, 5)), (3, (1, 2, 5)), (1.7, (1, 3)), (0, (1,)))  # by room in a decade
 _DAYS = {"Y": 365.25, "M": 30.44, "D": 1.0, "m": 1 / 1440}
 _DATE_STRIDES = [
     *(("m", minutes) for minutes in (1, 5, 15, 60, 180, 360, 720)),
@@ -48,7 +49,7 @@ def linear_ticks(low: float, high: float, count: float, longest: int = 10, whole
 
 def log_ticks(low: float, high: float, count: float) -> Ticks:
     """For an axis whose coordinate is the logarithm to base 10."""
-    if high - low < 1:
+    if high - low < 0.7:
         ticks = linear_ticks(10**low, 10**high, count)
         kept = [
             (math.log10(value), text)
@@ -57,7 +58,7 @@ def log_ticks(low: float, high: float, count: float) -> Ticks:
         ]
         return Ticks(tuple(value for value, _ in kept), tuple(text for _, text in kept), ticks.offset)
     per_decade = count / (high - low)
-    factors = (1, 2, 5) if per_decade >= 3 else (1, 3) if per_decade >= 1.7 else (1,)
+    factors = next(factors for least, factors in _LOG_FACTORS if per_decade >= least)
     stride = max(1, int(round_stride(high - low, max(count, 4))))
     powers = range(math.floor(low / stride) * stride, math.ceil(high) + 1, stride)
     marks = [
