@@ -1,8 +1,6 @@
-"""What ships with gdviz: its version, and the icons, samples, lessons and translations."""
+"""Where the icons, samples, lessons and translations are."""
 
 from pathlib import Path
-
-VERSION = "0.1.0"
 
 
 def resource(*parts: str) -> Path:

@@ -53,9 +53,9 @@ def show(x: Any = None, y: Any = None, **options: Any) -> None:
             options["sample"] = "house_prices"
         planned = _plan(x, y, options)
         job.write_outputs(planned)
-    from gdviz.ui.app import show_experiment
+        from gdviz.ui.app import show_experiment
 
-    show_experiment(planned.experiment)
+        show_experiment(planned.experiment)
 
 
 @contextmanager

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QLocale, Qt, QTimer
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication
 
 from gdviz.bundled import resource
 from gdviz.experiment.model import Experiment
-from gdviz.text.language import LANGUAGES, closest_language, set_language
+from gdviz.text.language import LANGUAGES, closest_language
+from gdviz.ui.desktop import connect_to_desktop, speak
 from gdviz.ui.guard import Guard
 from gdviz.ui.state.app_state import open_preferences
 from gdviz.ui.window import MainWindow
@@ -21,7 +21,7 @@ _open_windows: set[MainWindow] = set()  # those that IPython's loop keeps runnin
 
 def run_window(source: Path | Experiment | None, language: str | None = None) -> int:
     """Open the window and run until it is closed."""
-    application = _application()
+    application = connect_to_desktop()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler cannot run while Qt waits
     window = _open(source, language)
     QTimer.singleShot(0, window, window.files.offer_recovery)
@@ -33,7 +33,7 @@ def run_window(source: Path | Experiment | None, language: str | None = None) ->
 
 def show_experiment(experiment: Experiment) -> None:
     """From a script, wait until the window is closed. Under IPython's `%gui qt`, return at once."""
-    application = _application()
+    application = connect_to_desktop()
     window = _open(experiment, None)
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -46,17 +46,10 @@ def show_experiment(experiment: Experiment) -> None:
     loop.exec()
 
 
-def _application() -> QApplication:
-    application = QApplication.instance() or QApplication(sys.argv[:1])
-    assert isinstance(application, QApplication)
-    application.setApplicationName("gdviz")
-    return application
-
-
 def _open(source: Path | Experiment | None, language: str | None) -> MainWindow:
     remembered = str(open_preferences().value("language"))
     system = closest_language(QLocale.system().uiLanguages()[0])
-    set_language(language or (remembered if remembered in LANGUAGES else system))
+    speak(language or (remembered if remembered in LANGUAGES else system))
     window = MainWindow(source if isinstance(source, Experiment) else None)
     window.setWindowIcon(QIcon(str(resource("icons", "gdviz.svg"))))
     guard = Guard(window.state.notices, window)

@@ -5,10 +5,10 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow
 
 from gdviz.experiment.model import Experiment
-from gdviz.text.language import set_language
 from gdviz.ui.appearance import Appearance
 from gdviz.ui.commands import Menu
 from gdviz.ui.controls.notice_bar import NoticeBar
+from gdviz.ui.desktop import speak
 from gdviz.ui.files.actions import FileActions
 from gdviz.ui.files.starters import first_experiment
 from gdviz.ui.menus import menu_bar
@@ -37,7 +37,7 @@ class MainWindow(QMainWindow):
         self._show_title()
 
     def choose_language(self, code: str) -> None:
-        set_language(code)
+        speak(code)
         self.state.preferences.setValue("language", code)
         self.state.notices.dismiss()
         QTimer.singleShot(0, self, self._rebuild)  # not from inside the menu that is about to go

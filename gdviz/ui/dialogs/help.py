@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QFormLayout, QGridLayout, QVBoxLayout, QWidget
 
-from gdviz.bundled import VERSION
 from gdviz.text.language import _
 from gdviz.ui.commands import Command, Entries, Submenu
 from gdviz.ui.widgets.basic import Button, Card, label, row
+from gdviz.version import VERSION
 
 
 def show_keys(window: QWidget, menus: Entries) -> None:

@@ -1,0 +1,25 @@
+"""Why no window can open."""
+
+from enum import Enum, auto
+
+from gdviz.text.language import N_
+
+
+class NoWindow(Enum):
+    NO_DISPLAY = auto()
+    NO_QT = auto()
+    NO_PLATFORM = auto()
+
+
+TEMPLATES: dict[Enum, str] = {
+    NoWindow.NO_DISPLAY: N_(
+        "There is no display to open a window on. “gdviz fit” and “gdviz render” work without one."
+    ),
+    NoWindow.NO_QT: N_(
+        "Qt cannot be loaded ({reason}). On Debian or Ubuntu, scripts/run installs the libraries it needs."
+    ),
+    NoWindow.NO_PLATFORM: N_(
+        "Qt cannot open a window: either the display does not answer, or a library such as libxcb-cursor0 is "
+        "missing, which scripts/run installs on Debian or Ubuntu."
+    ),
+}

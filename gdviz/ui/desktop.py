@@ -1,0 +1,45 @@
+"""Connects to the desktop, and gives Qt's own dialogs our language."""
+
+import os
+import sys
+
+from PySide6.QtCore import QLibraryInfo, QMessageLogContext, QtMsgType, QTranslator, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from gdviz.findings import Refusal
+from gdviz.text.desktop import NoWindow
+from gdviz.text.language import set_language
+from gdviz.text.messages import sentence
+
+
+def connect_to_desktop() -> QApplication:
+    """The application, made if there is none yet."""
+    if isinstance(application := QApplication.instance(), QApplication):
+        return application
+    if sys.platform == "linux" and not any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    ):
+        raise Refusal(NoWindow.NO_DISPLAY)
+    earlier = qInstallMessageHandler(_explain_fatal)
+    application = QApplication(sys.argv[:1])
+    qInstallMessageHandler(earlier)
+    application.setApplicationName("gdviz")
+    return application
+
+
+def speak(language: str) -> None:
+    set_language(language)
+    application = QApplication.instance()
+    assert application is not None
+    translator = application.findChild(QTranslator, "gdviz") or QTranslator(application)
+    translator.setObjectName("gdviz")
+    application.removeTranslator(translator)
+    if translator.load(f"qtbase_{language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
+        application.installTranslator(translator)
+
+
+def _explain_fatal(kind: QtMsgType, _context: QMessageLogContext, _message: str) -> None:
+    """Qt aborts the process as soon as this returns, so no exception can carry the news."""
+    if kind == QtMsgType.QtFatalMsg:
+        print("gdviz:", sentence(Refusal(NoWindow.NO_PLATFORM)), file=sys.stderr, flush=True)
+        os._exit(2)
