@@ -15,7 +15,7 @@ from gdviz.tables.forms import Other
 from gdviz.tables.options import ReadOptions
 from gdviz.tables.survey import Decision, Survey, shared_evidence
 from gdviz.tables.table import WORDS, Column, Words
-from gdviz.tables.totals import labelled_totals
+from gdviz.tables.totals import summary_labels
 
 _LABEL_COLUMNS = 2  # "Total" stands in one of the first
 
@@ -24,7 +24,7 @@ class Assembly:
     def __init__(self, names: Sequence[str], options: ReadOptions, report: Callable[[float], None]) -> None:
         self.surveys = [Survey(name, options) for name in names]
         self.decisions: list[Decision] = []
-        self.totals: set[int] = set()
+        self.summary_labels: dict[int, bool] = {}
         self._plans: list[Plan] = []
         self._parts: list[list[tuple[Floats, Words | None]]] = [[] for _ in names]
         self._report = report
@@ -54,7 +54,8 @@ class Assembly:
             parts.append(cells.read(plan))
         for cells in parsed[:_LABEL_COLUMNS]:
             if Other.WORD in cells.others:
-                self.totals.update(first_row + row for row in labelled_totals(cells.cells))
+                for row, is_total in summary_labels(cells.cells).items():
+                    self.summary_labels[first_row + row] = is_total
 
     def _decide(self) -> list[Decision]:
         evidence = shared_evidence(self.surveys)

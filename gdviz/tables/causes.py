@@ -60,6 +60,7 @@ class Assumed(Enum):
     LONG_ROWS = auto()
     SHORT_ROWS = auto()
     TOTALS = auto()
+    TURNED = auto()
     THOUSANDS = auto()
     CENTURY = auto()
     UNIT = auto()

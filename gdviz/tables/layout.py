@@ -75,6 +75,8 @@ def find_layout(head: Sequence[Row], options: ReadOptions) -> Layout:
     notes: list[Note] = []
     if options.header_row is None:
         header = top.header(notes)
+        if header and top.values(header):
+            notes.append(Note(Assumed.NUMBERS_AS_HEADER, line=header.line))
     if header is None:
         layout = Layout([""] * top.width, 0, top.first_data_line())
     else:
@@ -113,14 +115,16 @@ class _Top:
             return row.cells
         return [row.cells[index] for index in self.numeric if index < len(row.cells)]
 
-    def _values(self, row: Row) -> int:
+    def values(self, row: Row) -> int:
         return sum(map(is_value, self._judged(row)))
 
     def _words(self, row: Row) -> int:
         return sum(map(is_word, self._judged(row)))
 
     def _is_solid(self, row: Row) -> bool:
-        values = self._values(row)
+        if not filled_width(row.cells) <= self.width <= len(row.cells):
+            return False
+        values = self.values(row)
         return 2 * values > len(self.numeric) > 0 and values > self._words(row) and not is_comment(row.cells)
 
     def _could_name(self, row: Row) -> bool:
@@ -146,11 +150,7 @@ class _Top:
             return wordy[0] if wordy and (not self.body or wordy[0].line <= self.body[0].line) else None
         first = self.rows[self.start]
         above = [row for row in self.rows[: self.start] if self._could_name(row)]
-        if self._is_series(first, notes, lone=not above):
-            notes.append(Note(Assumed.NUMBERS_AS_HEADER, line=first.line))
-            return first
-        if not above and self._words(first) and self._names_by_words(first):
-            notes.append(Note(Assumed.NUMBERS_AS_HEADER, line=first.line))
+        if self._is_series(first, notes, lone=not above) or (not above and self._names_by_words(first)):
             return first
         if len(above) > 1 and _is_unit_row(above[-1], first):
             above.pop()
@@ -159,7 +159,7 @@ class _Top:
             return (
                 not is_comment(row.cells),
                 self._fits(row),
-                not self._values(row),
+                not self.values(row),
                 self._words(row),
                 row.line,
             )
@@ -168,7 +168,11 @@ class _Top:
 
     def _names_by_words(self, row: Row) -> bool:
         """`size,2023,2024`: a word heads a column that holds nothing but numbers below."""
-        return not any(self._words(other) for other in self.body if other is not row)
+        judged = self._judged(row)
+        named = is_word(judged[0]) or (
+            self._words(row) > 0 and all(is_word(c) or _is_year(c) for c in judged)
+        )
+        return named and not any(self._words(other) for other in self.body if other is not row)
 
     def _is_series(self, row: Row, notes: list[Note], lone: bool) -> bool:
         """Whether the row counts off years, or 0, 1, 2 as pandas does, over data that look different."""

@@ -22,7 +22,7 @@ from gdviz.tables.sources import Source, TextSource, first_rows, open_source
 from gdviz.tables.splitting import split_rows
 from gdviz.tables.survey import shared_evidence
 from gdviz.tables.table import Column, Table, distinct_names
-from gdviz.tables.totals import ends_in_sums
+from gdviz.tables.totals import summary_rows
 
 Progress = Callable[[float], None]
 
@@ -138,12 +138,16 @@ def _read(source: Source, report: Progress, pieces: int | None = None) -> Readin
     decisions = [assembly.decisions[index] for index in columns]
     notes = source.notes + layout.notes + body.notes + [note for each in decisions for note in each.notes]
     excluded = np.zeros(body.rows, np.bool_)
-    if totals := _totals(assembly, list(columns.values()), body.rows):
+    if totals := summary_rows(list(columns.values()), assembly.summary_labels):
         excluded[totals] = True
         notes.append(Note(Assumed.TOTALS, count=len(totals), rows=listed(row + 1 for row in totals)))
     doubts = {index: each.doubt for index, each in enumerate(decisions) if each.doubt}
     resolved = _resolved(replace(options, header_row=layout.header_line), assembly)
-    return Reading(Table(columns.values(), excluded), resolved, source.sheets, tuple(notes), doubts)
+    table = Table(columns.values(), excluded)
+    if not layout.header_line and not doubts and _lies_across(table):
+        table = _turned(table)
+        notes.append(Note(Assumed.TURNED))
+    return Reading(table, resolved, source.sheets, tuple(notes), doubts)
 
 
 def _columns(assembly: Assembly, layout: Layout) -> dict[int, Column]:
@@ -161,11 +165,17 @@ def _columns(assembly: Assembly, layout: Layout) -> dict[int, Column]:
     return {index: columns[index] for index in range(used[0], used[-1] + 1)}
 
 
-def _totals(assembly: Assembly, columns: list[Column], rows: int) -> list[int]:
-    # Where many rows say "total" or "mean", that is a category like any other.
-    if assembly.totals and len(assembly.totals) <= max(2, rows // 4) < rows:
-        return sorted(assembly.totals)
-    return [rows - 1] if ends_in_sums(columns) else []
+def _lies_across(table: Table) -> bool:
+    """Textbooks print x along one row and y along the next."""
+    labels, *rest = table.columns
+    numbers = all(column.kind == "number" and column.count == 2 for column in rest)
+    return table.rows == 2 and labels.kind == "text" and len(rest) > 2 and numbers
+
+
+def _turned(table: Table) -> Table:
+    labels, *rest = table.columns
+    names = distinct_names(labels.text(row).rstrip(":：= ") for row in range(table.rows))
+    return Table(Column(name, [column.values[row] for column in rest]) for row, name in enumerate(names))
 
 
 def _resolved(options: ReadOptions, assembly: Assembly) -> ReadOptions:
@@ -175,6 +185,6 @@ def _resolved(options: ReadOptions, assembly: Assembly) -> ReadOptions:
     point, comma = Marks.POINT in marks, bool(marks & {Marks.COMMA, Marks.POINT_GROUPS})
     if not options.decimal and point != comma and Doubt.DECIMAL_MARK not in doubts:
         options = replace(options, decimal="." if point else ",")
-    if not options.date_order and len(orders) == 1:
+    if not options.date_order and len(orders) == 1 and Doubt.DATE_ORDER not in doubts:
         options = replace(options, date_order=orders.pop())
     return options

@@ -15,6 +15,7 @@ from gdviz.tables.splitting import split_rows
 _DECLARED = re.compile(r'"?sep=([^"\r\n\0])"?[^\w\r\n]*(?=[\r\n])', re.IGNORECASE)
 _DELIMITER = re.compile(r"[\t;；,，|]")
 _NO_LETTERS = re.compile(r"[\W\d]+")
+_SPACE_BETWEEN_NUMBERS = re.compile(r"\d[^\d\s]{0,4} +[^\w\s]{0,2}\d")
 _SAMPLE_CHARACTERS = 60_000
 _SAMPLE_ROWS = 120
 _SAMPLE_CELLS = 40  # of each row
@@ -52,7 +53,7 @@ def find_separator(text: str, pause: Callable[[], None] = lambda: None) -> str:
         return SPACES
     # `21,0 460,5` falls into numbers at its commas and at its space alike.
     tied = best == "," and spaces.clean == score.clean > 0 and not score.header_fits
-    if tied and (spaces.header_fits or _mostly_values(samples[SPACES])):
+    if tied and (spaces.header_fits or _holds_spaced_numbers(samples[best])):
         return SPACES
     # For a single column, take a separator that cuts no cell in two.
     return best if score.splits else next((mark for mark in ",\t;" if mark not in head), ",")
@@ -75,7 +76,8 @@ def _score(rows: list[list[str]], separator: str) -> _Score:
     clean = sum(not any(map(_is_debris, row[:_SAMPLE_CELLS])) for row in usual)
     # Titles and footnotes hold digits too; they must not count against a separator that fits the rest.
     unsplit = [row for row in rows if len(row) == 1 and any(map(str.isdigit, row[0]))]
-    prose = sum(not _NO_LETTERS.fullmatch(row[0]) for row in unsplit)
+    titles = numeric[: numeric.index(usual[0])]
+    prose = sum(is_word(row[0]) and not _NO_LETTERS.fullmatch(row[0]) for row in unsplit + titles)
     share = clean / (len(numeric) + len(unsplit) - (prose if 2 * prose <= clean else 0))
     if share < 0.2:
         return _Score(0, values=sum(counts))
@@ -89,8 +91,8 @@ def _score(rows: list[list[str]], separator: str) -> _Score:
     return _Score(min(share + 0.3 * (fits and not against), 0.95) - 0.1 * against, fits)
 
 
-def _mostly_values(rows: list[list[str]]) -> bool:
-    return 2 * sum(not any(map(is_word, row[:_SAMPLE_CELLS])) for row in rows) > len(rows)
+def _holds_spaced_numbers(rows: list[list[str]]) -> bool:
+    return 2 * sum(any(map(_SPACE_BETWEEN_NUMBERS.search, row)) for row in rows) > len(rows)
 
 
 def _only_aligns(rows: list[list[str]]) -> bool:
@@ -104,6 +106,8 @@ def _is_debris(cell: str) -> bool:
     """Whether a cell looks like several numbers that another separator would part."""
     if is_value(cell):
         return False
+    if "\t" in cell.strip():
+        return True
     parts = _DELIMITER.split(cell.strip())
     if _NO_LETTERS.fullmatch(cell):
         return len(parts) > 1 or (len(cell.split()) > 1 and all(map(is_value, cell.split())))

@@ -25,6 +25,26 @@ class Decision:
     notes: list[Note] = field(default_factory=list)
 
 
+class _Example:
+    """One date, and what it means in each order."""
+
+    def __init__(self, dates: Dates, texts: Sequence[str], at: int) -> None:
+        self.cell = texts[np.arange(len(texts))[dates.rows][at]].strip()
+        self.means = {
+            order: "?" if np.isnan(days[at]) else str(np.datetime64(int(days[at] // 1), "D"))
+            for order, days in dates.days.items()
+        }
+
+    def doubt(self, column: str, one: str, other: str) -> Refusal:
+        readings = {
+            "one": self.means[one],
+            "other": self.means[other],
+            "one_order": one,
+            "other_order": other,
+        }
+        return Refusal(Doubt.DATE_ORDER, column=column, cell=self.cell, **readings)
+
+
 class Survey:
     """Evidence gathered from one column, a stretch at a time."""
 
@@ -37,9 +57,10 @@ class Survey:
         self.marks: dict[Marks, Numbers] = {}  # the first number with each kind of marks
         self._unit_examples: dict[str, str] = {}
         self._largest_whole = 0.0
-        self._two_way_date: tuple[str, float, float] | None = None
+        self._two_way_date: _Example | None = None
+        self._short_year: _Example | None = None
+        self._spans: dict[str, tuple[float, float]] = {}  # of the dates with short years, by order
         self._all_dotted = True
-        self._short_year = ""
 
     def take(self, texts: Sequence[str]) -> Cells:
         cells = Cells(texts, Marks.POINT in self.marks and self.options.decimal != ",")
@@ -61,16 +82,16 @@ class Survey:
         valid = {order: ~np.isnan(days) for order, days in dates.days.items()}
         self.orders.update({order: int(mask.sum()) for order, mask in valid.items()})
         self.words += int((~(valid["dmy"] | valid["mdy"] | valid["ymd"])).sum())
-        rows = np.arange(len(texts))[dates.rows]
-        if dates.form.short_year and not self._short_year:
-            self._short_year = texts[rows[0]].strip()
+        if dates.form.short_year:
+            self._short_year = self._short_year or _Example(dates, texts, 0)
+            for order, days in dates.days.items():
+                known = np.append(days, self._spans.get(order, ()))
+                self._spans[order] = np.fmin.reduce(known), np.fmax.reduce(known)
         if dates.form.needs_order:
             self._all_dotted &= dates.form.dotted
-            day_first, month_first = dates.days["dmy"], dates.days["mdy"]
-            differing = np.flatnonzero(abs(day_first - month_first) > 0)
+            differing = np.flatnonzero(abs(dates.days["dmy"] - dates.days["mdy"]) > 0)
             if len(differing) and not self._two_way_date:
-                at = differing[0]
-                self._two_way_date = texts[rows[at]].strip(), day_first[at], month_first[at]
+                self._two_way_date = _Example(dates, texts, differing[0])
 
     @property
     def kind(self) -> Kind:
@@ -180,13 +201,16 @@ class Survey:
         if not order and len(file_orders) == 1:
             (order,) = file_orders
         # Nobody who writes 03.04.2024 means March.
-        if not order and self._two_way_date and not self._all_dotted:
-            cell, day_first, month_first = self._two_way_date
-            one, other = (str(np.datetime64(int(days // 1), "D")) for days in (day_first, month_first))
-            raise Refusal(Doubt.DATE_ORDER, column=self.name, cell=cell, day_first=one, month_first=other)
-        decision.plan = replace(decision.plan, date_order=order or "dmy")
-        if self._short_year:
-            decision.notes.append(Note(Assumed.CENTURY, column=self.name, cell=self._short_year))
+        if not order and (example := self._two_way_date) and not self._all_dotted:
+            raise example.doubt(self.name, "dmy", "mdy")
+        order = order or "dmy"
+        decision.plan = replace(decision.plan, date_order=order)
+        if example := self._short_year:
+            # 24/01/02 and 24/01/03 are more likely a day apart than a year.
+            closer = np.ptp(self._spans["ymd"]) < np.ptp(self._spans[order])
+            if closer and self.orders["ymd"] >= self.orders[order] and not self.options.date_order:
+                raise example.doubt(self.name, order, "ymd")
+            decision.notes.append(Note(Assumed.CENTURY, column=self.name, cell=example.cell))
 
 
 def shared_evidence(surveys: Iterable[Survey]) -> tuple[set[Marks], set[str]]:

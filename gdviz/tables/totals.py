@@ -1,40 +1,64 @@
 """Rows that sum up the others, and so are no observations."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from gdviz.arrays import Floats
 from gdviz.tables.table import Column
 
 _LABEL = re.compile(
-    r"\n *(?:(?:grand |sub-?)?totals?|sum|summe|gesamt|mean|average|avg|median"
-    r"|[合总總小共] *[计計]|总和|平均[值数]?|均值) *[:：]? *(?=\n)",
+    r"\n *(?:(?P<total>(?:grand |sub-?)?totals?|sum|summe|gesamt|[合总總小共] *[计計]|总和)"
+    r"|mean|average|avg|median|平均[值数]?|均值) *[:：]? *(?=\n)",
     re.IGNORECASE,
 )
 _FEWEST_UNLABELLED = 6
+_LAST_ROWS = 5
 
 
-def labelled_totals(cells: Sequence[str]) -> list[int]:
-    """The positions of the cells that say "Total" or the like."""
-    text = "\n" + "\n".join(cells) + "\n"
-    if not _LABEL.search(text):
+def summary_labels(cells: Sequence[str]) -> dict[int, bool]:
+    """The positions of the cells that say "Total" (True), "Average" (False) or the like."""
+    if not _LABEL.search("\n" + "\n".join(cells) + "\n"):
+        return {}
+    matches = ((row, _LABEL.match(f"\n{cell}\n")) for row, cell in enumerate(cells))
+    return {row: bool(match["total"]) for row, match in matches if match}
+
+
+def summary_rows(columns: Sequence[Column], labels: Mapping[int, bool]) -> list[int]:
+    rows = len(columns[0].values)
+    # Where many rows say "total", that is a category like any other.
+    if rows < 3 or len(labels) > max(2, rows // 4):
         return []
-    return [row for row, cell in enumerate(cells) if _LABEL.match(f"\n{cell}\n")]
-
-
-def ends_in_sums(columns: Sequence[Column]) -> bool:
-    """Whether the last row holds the sum of each column, beyond what chance would explain."""
-    summed = [
-        column.values for column in columns if column.kind == "number" and not np.isnan(column.values[-1])
-    ]
-    gap = any(column.count and np.isnan(column.values[-1]) for column in columns) or any(
-        column.kind == "text" and not column.text(len(column.values) - 1) for column in columns
-    )
-    if len(summed) < 2 or len(summed[0]) < (4 if gap else _FEWEST_UNLABELLED):
-        return False
+    numbers = [column.values for column in columns if column.kind == "number" and column.count]
+    found = [row for row, is_total in labels.items() if is_total]
     with np.errstate(all="ignore"):
-        return all(
-            values[-1] != 0 and abs(np.nansum(values[:-1]) - values[-1]) <= 1e-9 * abs(values[-1])
-            for values in summed
-        )
+        # "Average" is a grade too, so the numbers must bear it out.
+        for row in labels.keys() - found:
+            if row >= rows - _LAST_ROWS and _is_average(numbers, row, list(labels)):
+                found.append(row)
+        return sorted(found) or [rows - 1] * _ends_in_sums(columns, numbers)
+
+
+def _is_average(numbers: Sequence[Floats], row: int, labelled: list[int]) -> bool:
+    agreeing = []
+    for values in numbers:
+        others = np.delete(values, labelled)
+        others = others[~np.isnan(others)]
+        if len(others) and not np.isnan(values[row]):
+            miss = min(abs(values[row] - others.mean()), abs(values[row] - np.median(others)))
+            agreeing.append(miss <= 0.05 * others.std())
+    return 2 * sum(agreeing) > len(agreeing)
+
+
+def _ends_in_sums(columns: Sequence[Column], numbers: Sequence[Floats]) -> bool:
+    """Whether the last row holds the sum of each column, beyond what chance would explain."""
+    last = len(columns[0].values) - 1
+    summed = [values for values in numbers if not np.isnan(values[last])]
+    gap = any(not column.text(last) and column.text(0) for column in columns)
+    if len(summed) < 2 or last + 1 < (4 if gap else _FEWEST_UNLABELLED):
+        return False
+    return all(
+        values[last] != 0 and abs(np.nansum(values[:last]) - values[last]) <= 1e-9 * abs(values[last])
+        for values in summed
+    )

@@ -23,7 +23,11 @@ def split_unit(unit: str) -> tuple[int, str]:
 def conversion(units: Iterable[str]) -> tuple[str, dict[str, int]] | None:
     """The smallest of the units, and the power of ten that turns each into it. None if kinds differ."""
     parts = {unit: split_unit(unit) for unit in units}
-    if len({rest for _, rest in parts.values()} - {""}) > 1:
+    kinds = {rest for unit, (_, rest) in parts.items() if unit}
+    # Money may leave its currency unsaid, as 5万 does beside 8000元; but 1B beside 1A is no billion.
+    if any(is_currency(kind) or kind.endswith("元") for kind in kinds):
+        kinds.discard("")
+    if len(kinds) > 1:
         return None
     smallest = min(parts, key=lambda unit: (parts[unit][0], -len(unit)))
     return smallest, {unit: power - parts[smallest][0] for unit, (power, _) in parts.items()}

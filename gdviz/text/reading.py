@@ -24,7 +24,8 @@ TEMPLATES: dict[Enum, str | Callable[[Mapping[str, Any]], str]] = {
     BadTable.WRONG_ENCODING: N_("The file cannot be read in the encoding “{encoding}”."),
     BadTable.BAD_OPTION: N_("“{value}” is not a possible value for {option}."),
     BadTable.DAMAGED_WORKBOOK: N_(
-        "This workbook is damaged, incomplete or far too large, or it is another kind of archive. Save or download it again."
+        "This workbook is damaged, incomplete or far too large, or it is another kind of archive. "
+        "Save or download it again."
     ),
     BadTable.LOCKED_WORKBOOK: N_("This workbook is protected by a password. Save a copy without one."),
     BadTable.NO_SUCH_SHEET: N_("There is no sheet “{sheet}”. The sheets are: {sheets}."),
@@ -45,8 +46,7 @@ TEMPLATES: dict[Enum, str | Callable[[Mapping[str, Any]], str]] = {
         "In the column “{column}”, {cell} can mean {small} or {large}. Choose the decimal mark."
     ),
     Doubt.DATE_ORDER: N_(
-        "In the column “{column}”, {cell} can mean {day_first} (day first) or {month_first} (month first). "
-        "Choose the date order."
+        "In the column “{column}”, {cell} can mean {one} or {other}. Choose the date order."
     ),
     Doubt.MAGNITUDES: N_(
         "The column “{column}” mixes magnitudes, as in {first} and {second}. "
@@ -91,6 +91,7 @@ TEMPLATES: dict[Enum, str | Callable[[Mapping[str, Any]], str]] = {
         "Rows {rows} look like totals or averages, so they are left out.",
         facts["count"],
     ),
+    Assumed.TURNED: N_("The numbers run along two rows, so each row was read as a column."),
     Assumed.THOUSANDS: N_("In the column “{column}”, {cell} was read as {large}."),
     Assumed.CENTURY: N_(
         "In the column “{column}”, two-digit years as in {cell} were placed in 1969 to 2068."
@@ -108,7 +109,7 @@ OPTION_HINTS: dict[Enum, str] = {
     BadTable.NO_SUCH_HEADER: N_("Give --header-row a line number from 1, or 0 for no header."),
     BadTable.SHORT_HEADER: N_("Use --header-row {header}, or --header-row 0 for no header."),
     Doubt.DECIMAL_MARK: N_("Use --decimal . or --decimal ,"),
-    Doubt.DATE_ORDER: N_("Use --date-order dmy or --date-order mdy."),
+    Doubt.DATE_ORDER: N_("Use --date-order {one_order} or --date-order {other_order}."),
     Doubt.MAGNITUDES: N_("Use --mixed-units convert or --mixed-units ignore."),
     Doubt.UNITS: N_("Use --mixed-units ignore or --mixed-units skip."),
     BadChoice.NO_SUCH_COLUMN: N_("Give --x and --y a name, or a number from 1."),

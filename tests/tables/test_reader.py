@@ -73,6 +73,14 @@ def test_one_day_above_twelve_settles_the_order_and_a_false_date_stays_a_word():
         (["2,104", "852"], Doubt.DECIMAL_MARK, "2.104 or 2104", {"decimal": "."}, [2104, 852]),
         (["03/04/2024"], Doubt.DATE_ORDER, "2024-04-03", {"date_order": "mdy"}, [MARCH_4]),
         (["03/04/2024"], Doubt.DATE_ORDER, "2024-03-04", {"date_order": "dmy"}, [MARCH_4 + 30]),
+        (
+            ["24/03/04", "24/03/05"],
+            Doubt.DATE_ORDER,
+            "2004-03-24",
+            {"date_order": "ymd"},
+            [MARCH_4, MARCH_4 + 1],
+        ),
+        (["1A", "2B"], Doubt.UNITS, "1A and 2B", {"mixed_units": "ignore"}, [1, 2]),
         (["1.2亿", "300万"], Doubt.MAGNITUDES, "300万 and 1.2亿", {"mixed_units": "convert"}, [12000, 300]),
         (["$1.5M", "$800K"], Doubt.MAGNITUDES, "$800K and $1.5M", {"mixed_units": "convert"}, [1500, 800]),
         (
@@ -146,6 +154,10 @@ def test_preview_reads_the_first_rows_only():
     reading = preview("x,y\n" + "1,2\n" * 100_000)
     assert reading.table.names == ("x", "y")
     assert 100 < reading.table.rows < 20_000
+
+
+def test_a_stray_word_in_the_first_row_makes_no_header():
+    assert read_text("1,abc,3\n2,5,6\n3,6,7\n").table.rows == 3
 
 
 def test_names_are_made_distinct():
