@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from gdviz.descent.formula import formula_landscape
@@ -69,6 +69,9 @@ class FormulaRow(QWidget):
         self.field.returnPressed.connect(self._on_return_pressed)
         state.document.changed.connect(self._on_document_changed)
         self._on_document_changed()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._state.jobs.cancel(_LANE)  # a change of language is about to delete this row
 
     def _on_document_changed(self) -> None:
         problem = self._state.document.experiment.problem

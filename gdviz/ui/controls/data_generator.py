@@ -151,7 +151,7 @@ class GeneratorPopup(DataPopover):
     def _turn(self, key: str, value: float) -> None:
         if value == self._wanted[key]:
             return
-        recipe = self._wanted | {key: value}
+        recipe: dict[str, Any] = self._wanted | {key: value}
         self._show(recipe)
         if recipe["rows"] <= _QUICK_ROWS:
             self._state.jobs.cancel(_LANE)

@@ -66,8 +66,8 @@ class ModelPopup(DataPopover):
         self.none = Button(_("None"), _("Untick every feature"), self._choose_none, "link")
         tip = _("1 fits a straight line, 2 adds x², 3 adds x³, and so on")
         self.degree = NumberField(_("Degree"), tip, self._set_degree, whole=True)
-        self.lower = Button("−", _("Lower the degree"), partial(self._step_degree, -1))
-        self.higher = Button("+", _("Raise the degree"), partial(self._step_degree, 1))
+        self.lower_degree = Button("−", _("Lower the degree"), partial(self._step_degree, -1))
+        self.raise_degree = Button("+", _("Raise the degree"), partial(self._step_degree, 1))
         self.intercept = Tick(_("Intercept θ₀"), _("Without it, the line must pass through the origin"))
         self._lay_out()
         self.target.chosen.connect(self._on_target_chosen)
@@ -88,7 +88,7 @@ class ModelPopup(DataPopover):
         self.body.addLayout(row(label(_("Predict y"), "muted"), None, self.target))
         self.body.addLayout(row(label(_("From features x"), "muted"), None, self.every, self.none))
         self.body.addWidget(self.features)
-        degree = label(_("Degree"), "muted"), self.lower, self.degree, self.higher
+        degree = label(_("Degree"), "muted"), self.lower_degree, self.degree, self.raise_degree
         self.body.addLayout(row(*degree, None, self.intercept, spacing=3))
 
     def _refresh(self) -> None:
@@ -113,7 +113,7 @@ class ModelPopup(DataPopover):
             )
             item.setHidden(index == problem.target)
         self.degree.show_value(problem.degree)
-        self.lower.setEnabled(problem.degree > 1)
+        self.lower_degree.setEnabled(problem.degree > 1)
         self.intercept.setChecked(problem.intercept)
 
     def _offer(self, offered: list[tuple[int, str]]) -> None:

@@ -62,7 +62,8 @@ class ColumnHeader(QHeaderView):
     def _caption(self, column: int) -> tuple[str, str]:
         mark = self._cells.sheet.mark(column)
         name = " ".join(column_title(self._cells.problem, column).split())
-        return mark, "" if name == mark else name
+        says_nothing = mark and name in (mark, f"column {column + 1}")  # as the reader names a headless table
+        return mark, "" if says_nothing else name
 
     @staticmethod
     def _mark_width(mark: str) -> int:

@@ -54,7 +54,7 @@ class Sheet(QFrame):
         self.cells = CellView()
         self.cells.setAccessibleName(_("Data table"))
         self.live = LiveColumns(self.cells)
-        self.scroll_bar = QScrollBar(Qt.Orientation.Vertical, maximum=0)
+        self.scroll_bar = QScrollBar(Qt.Orientation.Vertical)
         self.name_field = NameField(self)
         self.commands = TableCommands(state, files, self.cells, self._rename)
         self.setLayout(row(self.cells, self.live, self.scroll_bar, spacing=0))

@@ -4,12 +4,12 @@ from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QDialog, QHeaderView, QVBoxLayout, QWidget
 
+from gdviz.text.figures import Figures, figures_of
 from gdviz.text.language import _, ngettext
 from gdviz.text.messages import sentence
 from gdviz.text.numbers import format_count, format_number
 from gdviz.ui.dialogs.grid import Grid
 from gdviz.ui.dialogs.prediction import Prediction
-from gdviz.ui.dialogs.results_figures import Figures, figures_of
 from gdviz.ui.state.app_state import AppState
 from gdviz.ui.state.notices import Notice
 from gdviz.ui.state.snapshot import Snapshot
@@ -83,7 +83,9 @@ class ResultsDialog(QDialog):
             self.remark.setText(sentence(refusal) if refusal else _("Choose a table to see its results."))
             self.grid.fill([], [])
         else:
-            self._figures = figures = figures_of(prepared, run, view)
+            self._figures = figures = figures_of(
+                prepared, run.trajectory, run.step, view.notation, not view.hide_answers
+            )
             step, steps = format_count(run.step), format_count(run.trajectory.steps)
             template = _("Step {step}") if view.hide_answers else _("Step {step} of {steps}")
             self.heading.setText(template.format(step=step, steps=steps))

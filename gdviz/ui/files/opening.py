@@ -18,7 +18,7 @@ from gdviz.tables.reader import Reading, read_table, read_text
 from gdviz.text.language import _
 from gdviz.text.messages import sentence
 from gdviz.ui.files.origins import Imported, Source, table_of
-from gdviz.ui.files.recent import RecentFiles
+from gdviz.ui.files.recent import RecentFiles, stamp
 from gdviz.ui.state.app_state import AppState
 from gdviz.ui.state.document import Origin
 from gdviz.ui.state.notices import Notice
@@ -56,7 +56,7 @@ class Opener:
         if is_experiment_file(path):
             self._announce(path.name)
             self._state.jobs.submit(
-                OPEN_LANE, partial(load_experiment, path), partial(self._take_saved, path)
+                OPEN_LANE, partial(load_experiment, path), partial(self._take_saved, path, stamp(path))
             )
         else:
             self.read(Request(path))
@@ -83,8 +83,12 @@ class Opener:
     def _announce(self, name: str) -> None:
         self._state.notices.post(Notice(_("Opening “{name}”…").format(name=name), lane=OPEN_LANE))
 
-    def _take_saved(self, path: Path, experiment: Experiment) -> None:
-        if self._may_drop():
+    def _take_saved(self, path: Path, as_read: object, experiment: Experiment) -> None:
+        if not self._may_drop():
+            return
+        if stamp(path) != as_read:  # the work on screen has just been saved to this very file
+            self.open_path(path)
+        else:
             experiment = replace(experiment, title=experiment.title or path.stem)
             self._state.document.open(experiment, Origin(path, experiment))
             self._recent.add(path)

@@ -20,6 +20,13 @@ def ask_to_save(window: QWidget, title: str) -> Literal["save", "discard", "canc
     return "cancel" if answer is None else "discard" if answer else "save"
 
 
+def ask_about_conflict(window: QWidget, path: Path) -> Literal["elsewhere", "replace", "cancel"]:
+    question = _("“{name}” was changed by another window or program.").format(name=path.name)
+    answers = [(_("Save elsewhere…"), _Role.AcceptRole), (_("Replace"), _Role.DestructiveRole)]
+    answer = _ask(window, question, _("Replacing it loses those changes."), answers)
+    return "cancel" if answer is None else "replace" if answer else "elsewhere"
+
+
 def ask_where(window: QWidget, caption: str, suggestion: Path, kind: str) -> Path | None:
     """A path that ends as `suggestion` does, and that the user agreed to replace if it exists."""
     suffix = suggestion.suffix

@@ -8,9 +8,19 @@ _KEY = "files/recent"
 _MOST = 10
 
 
+def stamp(path: Path) -> object:
+    """Differs once the file has been written again. None if there is no such file."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
 class RecentFiles:
     def __init__(self, preferences: QSettings) -> None:
         self._preferences = preferences
+        self._stamps: dict[Path, object] = {}
 
     def paths(self) -> list[Path]:
         """Newest first. Whatever else damaged preferences hold is passed over."""
@@ -20,7 +30,12 @@ class RecentFiles:
         paths = [Path(name) for name in names if isinstance(name, str) and "\0" not in name]
         return [path for path in paths if path.is_absolute()][:_MOST]
 
+    def changed_elsewhere(self, path: Path) -> bool:
+        """Whether the file was written since this window last opened or saved it."""
+        return stamp(path) not in (None, self._stamps.get(path))
+
     def add(self, path: Path) -> None:
+        self._stamps[path] = stamp(path)
         self._keep([path, *(other for other in self.paths() if other != path)])
 
     def clear(self) -> None:

@@ -16,7 +16,7 @@ from gdviz.tables.writing import write_table
 from gdviz.text.language import _
 from gdviz.text.messages import sentence
 from gdviz.ui.files.origins import own_file, table_of
-from gdviz.ui.files.prompts import ask_where
+from gdviz.ui.files.prompts import ask_about_conflict, ask_where
 from gdviz.ui.files.recent import RecentFiles
 from gdviz.ui.state.app_state import AppState
 from gdviz.ui.state.document import Origin
@@ -33,7 +33,12 @@ class Saver:
 
     def save(self, experiment: Experiment, origin: Origin, elsewhere: bool = False) -> None:
         """Work counts as stored only once its file is whole."""
+        self.finish()
         path = None if elsewhere else own_file(origin)
+        if path is not None and self._recent.changed_elsewhere(path):
+            if (answer := ask_about_conflict(self._window, path)) == "cancel":
+                return
+            path = path if answer == "replace" else None
         suggestion = self._suggest(experiment, origin, SUFFIX)
         path = path or ask_where(self._window, _("Save as"), suggestion, _("gdviz experiment"))
         if path is None:

@@ -45,7 +45,7 @@ def test_the_model_is_chosen_in_its_popup(open_window):
     spin()
     popup = card.popup
     click(popup.features.viewport(), popup.features.visualItemRect(popup.features.item(1)).center())
-    click(popup.higher)
+    click(popup.raise_degree)
     click(popup.intercept)
     assert settle(window.state).prepared.data.best_theta == pytest.approx([0, 3], abs=1e-9)
     assert card.model_button.caption == "y from x1 · degree 2 · no intercept"

@@ -7,7 +7,16 @@ from PySide6.QtWidgets import QFileDialog
 from gdviz.experiment.storage import load_experiment
 from gdviz.ui.files.recovery import recovery_folder
 from tests.ui.driving import choose, key, settle
-from tests.ui.sheets import answering, click_cell, contents, notice_of, open_file, type_in_cell, type_keys
+from tests.ui.sheets import (
+    answering,
+    click_cell,
+    come_back,
+    contents,
+    notice_of,
+    open_file,
+    type_in_cell,
+    type_keys,
+)
 
 SOURCE = "size,price\n1,3\n2,5\n3,8\n"
 
@@ -93,3 +102,31 @@ def test_work_set_aside_for_a_lesson_is_what_closing_saves(window, tmp_path, sav
     with answering(window, "Save"):
         key(window, "Ctrl+Q")
     assert first_cell(tmp_path / "own.gdviz") == "9"
+
+
+def test_reopening_the_file_just_saved_shows_what_was_saved(window, tmp_path, save_to):
+    save_to(tmp_path / "work.gdviz")
+    key(window, "Ctrl+S")
+    type_in_cell(window, 0, 0, "9")
+    with answering(window, "Save"):
+        open_file(window, tmp_path / "work.gdviz")
+    assert contents(window)[0][0] == first_cell(tmp_path / "work.gdviz") == "9"
+
+
+def test_one_window_does_not_save_over_another_unasked(open_window, tmp_path, save_to):
+    path, first = tmp_path / "work.gdviz", open_window()
+    save_to(path)
+    key(first, "Ctrl+S")
+    settle(first.state)
+    second = open_window()
+    open_file(second, path)
+    type_in_cell(second, 0, 0, "222")
+    key(second, "Ctrl+S")
+    settle(second.state)
+    come_back(first)
+    type_in_cell(first, 0, 0, "111")
+    save_to(tmp_path / "mine.gdviz")
+    with answering(first, "Save elsewhere…"):
+        key(first, "Ctrl+S")
+    settle(first.state)
+    assert (first_cell(path), first_cell(tmp_path / "mine.gdviz")) == ("222", "111")

@@ -1,15 +1,14 @@
-"""The figures of the Results window: descent beside the closed form."""
+"""One step's θ and measures of fit beside the closed form's, as a labelled table."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from gdviz.descent.least_squares import LeastSquares
+from gdviz.descent.trajectory import Trajectory
 from gdviz.experiment.prepared import Prepared
 from gdviz.text.language import _
 from gdviz.text.model import term_names
 from gdviz.text.numbers import subscript
-from gdviz.ui.state.snapshot import RunState
-from gdviz.ui.state.view import View
 
 _Line = list[float | None]
 
@@ -24,26 +23,28 @@ class Figures:
         return [["" if value is None else spell(float(value)) for value in row] for row in rows]
 
 
-def figures_of(prepared: Prepared, run: RunState, view: View) -> Figures:
+def figures_of(
+    prepared: Prepared, trajectory: Trajectory, step: int = -1, notation: str = "theta", answers: bool = True
+) -> Figures:
     """One row for each θ, then J, MSE and R², and y where it is scaled."""
-    objective = run.objective
+    objective, theta, cost = trajectory.objective, trajectory.theta[step], float(trajectory.cost[step])
     assert isinstance(objective, LeastSquares)
     data, first = objective.data, int(objective.data.intercept)
     names = [
-        f"{_symbol(index, data.size - first, view)}  {name}"
+        f"{_symbol(index, data.size - first, notation)}  {name}"
         for index, name in enumerate(term_names(prepared), 1 - first)
     ]
     names += ["J", _("MSE"), "R²"]
 
     def measures(cost: float) -> _Line:
-        return [cost, 2 * cost, data.r_squared(cost)]
+        return [cost, 2 * cost, round(data.r_squared(cost), 12)]
 
-    columns = {_("Descent"): [*objective.to_user(run.theta), *measures(run.cost)]}
-    if not view.hide_answers:
+    columns = {_("Descent"): [*objective.to_user(theta), *measures(cost)]}
+    if answers:
         columns[_("Closed form")] = [*data.best_theta, *measures(data.least_cost)]
     if objective.scaling != "none":
-        columns[_("Descent, scaled")] = [*run.theta, run.cost / objective.cost_unit, None, None]
-        if not view.hide_answers:
+        columns[_("Descent, scaled")] = [*theta, cost / objective.cost_unit, None, None]
+        if answers:
             columns[_("Closed form, scaled")] = [*objective.minimum, objective.least_cost, None, None]
         offset, scale = (
             (_("min"), _("range")) if objective.scaling == "minmax" else (_("mean μ"), _("s.d. σ"))
@@ -59,7 +60,7 @@ def figures_of(prepared: Prepared, run: RunState, view: View) -> Figures:
     return Figures(names, columns)
 
 
-def _symbol(index: int, terms: int, view: View) -> str:
-    if view.notation == "theta":
+def _symbol(index: int, terms: int, notation: str) -> str:
+    if notation == "theta":
         return "θ" + subscript(index)
     return "w" + subscript(index) * (terms > 1) if index else "b"
