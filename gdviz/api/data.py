@@ -9,8 +9,7 @@ from gdviz.experiment.options import BadOption
 from gdviz.findings import Refusal
 from gdviz.tables import limits
 from gdviz.tables.edits import set_cells
-from gdviz.tables.layout import distinct_names
-from gdviz.tables.table import Column, Table
+from gdviz.tables.table import Column, Table, distinct_names
 
 
 def has_named_columns(data: object) -> bool:

@@ -26,8 +26,9 @@ class InputError(ValueError):
 def fit(x: Any = None, y: Any = None, **options: Any) -> FitResult:
     """Run gradient descent, without a window.
 
-    `x` holds one feature, or a column for each; `y` the targets. Rows with NaN are left out. `x` may also be a
-    data frame or a file's path, with `y` and `features=` naming columns; or give `landscape=` or `formula=`.
+    `x` holds one feature, or a column for each; `y` the targets. Rows with NaN are left out.
+    `x` may also be a data frame or a file's path, with `y` and `features=` naming columns.
+    Without data, give `landscape=` or `formula=`.
 
     >>> fit([1, 2], [300, 500], scaling="none", alpha=0.01, steps=10_000).theta.round(4).tolist()
     [100.0116, 199.9929]

@@ -13,7 +13,7 @@ from gdviz.descent.loop import run
 from gdviz.descent.trajectory import Trajectory
 from gdviz.experiment import checking
 from gdviz.experiment.history import write_history
-from gdviz.experiment.model import Experiment, Regression
+from gdviz.experiment.model import Experiment, Formula, NamedLandscape, Regression
 from gdviz.experiment.options import (
     BadOption,
     Options,
@@ -31,8 +31,11 @@ from gdviz.tables.choosing import find_column
 from gdviz.tables.edits import set_cells
 from gdviz.tables.options import AUTOMATIC
 from gdviz.tables.reader import Reading, read_table
-from gdviz.tables.samples import SAMPLE_KEYS
+from gdviz.tables.samples import SAMPLE_KEYS, load_sample
 from gdviz.tables.table import Column, Table
+from gdviz.text.landscapes import landscape_title
+from gdviz.text.language import _
+from gdviz.text.samples import sample_title
 
 
 @dataclass(frozen=True)
@@ -130,18 +133,19 @@ def _load(options: Options, table: Table | None) -> tuple[Experiment, tuple[Note
 
 
 def _built_in(options: Options) -> Experiment:
-    from gdviz.ui.files import starters
-
     if options.formula is not None:
-        return starters.formula_experiment(options.formula)
+        return Experiment(Formula(options.formula), title=_("Formula"))
     if options.landscape is not None:
         named_landscape(options.landscape)  # refuses an unknown name
-        return starters.landscape_experiment(options.landscape)
+        return Experiment(NamedLandscape(options.landscape), title=landscape_title(options.landscape))
     if options.sample is None:
         raise Refusal(BadOption.NO_SOURCE)
     if options.sample not in SAMPLE_KEYS:
         raise Refusal(BadOption.NO_SUCH_SAMPLE, name=options.sample, choices=SAMPLE_KEYS)
-    return starters.sample_experiment(options.sample)
+    sample = load_sample(options.sample)
+    return Experiment(
+        Regression(sample.table, sample.features, sample.target), title=sample_title(sample.key)
+    )
 
 
 def _as_reading(table: Table) -> Reading:

@@ -145,6 +145,8 @@ def parse(words: list[str]) -> tuple[str, argparse.Namespace]:
     given = parser.parse_intermixed_args(words)
     if given.language and not given.language.lower().startswith(("en", "zh")):
         parser.error(_("The languages are {choices}.").format(choices=_(", ").join(LANGUAGES)))
+    if command == "check" and not (given.source or given.sample or given.landscape or given.formula):
+        parser.error(_("Checking needs both the data and your θ history."))
     given.language = language_in(words)
     return command, given
 

@@ -10,15 +10,11 @@ from contextlib import suppress
 
 from gdviz.text.language import _
 
+_GREEK = ("theta", "alpha", "beta", "eps", "mu", "sigma", "rho", "lambda", "pi")
 _SPELLINGS = {
-    **dict(
-        zip(
-            "θαβεμσρλπ∇∞≤≥…",
-            ["theta", "alpha", "beta", "eps", "mu", "sigma", "rho", "lambda", "pi", "grad", "inf", "<=", ">=", "..."],
-            strict=True,
-        )
-    ),
-    **dict(zip("−–—·×“”‘’‖", "---|x\"\"''|", strict=True)),
+    **dict(zip("θαβεμσρλπ", _GREEK, strict=True)),
+    **dict(zip("∇∞≤≥…‖", ("grad ", "inf", "<=", ">=", "...", "||"), strict=True)),
+    **dict(zip("−–—·×“”‘’", "---|x\"\"''", strict=True)),
 }
 
 

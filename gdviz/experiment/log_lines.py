@@ -105,8 +105,9 @@ def _tidy_lines(text: str, pause: Pause) -> Iterator[tuple[int, str]]:
         else:
             for pattern, replacement in _CLUTTER:
                 content = pattern.sub(replacement, content)
-            if "," in content and "[" not in content and "(" not in content and ", " in content:
-                content = _without_grouping(content)
+            if "," in content:
+                words, *lists = re.split(r"(?=[\[(])", content, maxsplit=1)
+                content = "".join([_without_grouping(words), *lists])
         yield line, content
 
 

@@ -119,7 +119,8 @@ def _refuse_gaps(lines: list[Record], model: Record, counted: bool) -> None:
             raise Refusal(BadTrace.ROWS_OMITTED, line=record.line)
         if record.numbers and record.lead == model.lead and record.labels[0] == model.labels[0]:
             unrelated = any(label.name and label not in model.labels for label in record.labels)
-            if not (counted and (unrelated or model.lead)):
+            briefer = model.lead and len(record.numbers) < len(model.numbers)  # such as the cost alone
+            if not (counted and (unrelated or briefer)):
                 raise Refusal(BadTrace.RAGGED_LINE, line=record.line)
 
 

@@ -53,7 +53,7 @@ _SPREADS = {
 
 
 def numpy_script(prepared: Prepared, trajectory: Trajectory) -> str:
-    """The script needs no file. It leaves `theta` in the descent's coordinates and, if scaled, `theta_user`."""
+    """It needs no file, and leaves `theta` in the descent's coordinates and, if scaled, `theta_user`."""
     objective, settings = trajectory.objective, trajectory.settings
     if not isinstance(objective, LeastSquares):
         assert isinstance(objective, Landscape)
@@ -139,8 +139,8 @@ def _functions() -> Iterator[str]:
 
 
 def _summary(objective: LeastSquares) -> Iterator[str]:
-    yield f"# Batch descent sees the {objective.rows:,} rows only through their QR factor: X = sqrt(m) Q R, and"
-    yield "# z = Q.T @ y / sqrt(m). So R and z give the same cost and gradient as the scaled X and y themselves."
+    yield f"# Batch descent needs only the QR factor of the {objective.rows:,} scaled rows."
+    yield "# With X = sqrt(m) Q R and z = Q.T @ y / sqrt(m), the cost and the gradient are those of X and y."
     rows = "".join(textwrap.indent(_listed(row), "    ") + ",\n" for row in objective.factor)
     yield f"R = np.array([\n{rows}], dtype=float).reshape(-1, {objective.size})"
     yield f"z = {_array(objective.goal + objective.factor @ objective.anchor)}"

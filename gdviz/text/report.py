@@ -61,7 +61,7 @@ def _verdict(trajectory: Trajectory) -> Iterator[str]:
     explanation = explain(trajectory.verdict)
     yield from (explanation.headline, explanation.detail)
     if explanation.remedy:
-        yield _("Try: {remedy}").format(remedy=explanation.remedy)
+        yield _("Suggestion: {remedy}").format(remedy=explanation.remedy)
 
 
 def _parameters(prepared: Prepared, trajectory: Trajectory, objective: LeastSquares) -> Iterator[list[str]]:

@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+
+from gdviz.descent.landscapes import LANDSCAPE_NAMES
+from gdviz.descent.loop import run
+from gdviz.descent.settings import RULE_NAMES, SCALINGS, Settings
+from gdviz.experiment.model import Formula, NamedLandscape, Regression
+from gdviz.experiment.prepared import prepare
+from gdviz.experiment.script import numpy_script
+from gdviz.tables.table import Table
+
+
+def regression(rows=11, features=(0, 1), target=3, name="a", **model):
+    chance = np.random.default_rng(0)
+    a, b = chance.uniform(1, 3, (2, rows))
+    columns = {name: a, "b": b, "same": np.full(rows, 0.1), "y": 2 * a - b + chance.normal(size=rows)}
+    return Regression(Table.from_arrays(columns), features, target, **model)
+
+
+def reproduced(problem, **settings):
+    prepared, settings = prepare(problem), Settings(steps=40, **settings)
+    trajectory = run(prepared.objective(settings), settings)
+    script, printed = numpy_script(prepared, trajectory), {}
+    exec(script, {"print": printed.__setitem__})
+    theta = trajectory.theta[-1]
+    assert printed["theta ="] == pytest.approx(trajectory.objective.to_user(theta), rel=1e-7, abs=1e-9)
+    assert printed.get("scaled theta =", theta) == pytest.approx(theta, rel=1e-7, abs=1e-9)
+    assert printed["J ="] == pytest.approx(trajectory.cost[-1], rel=1e-7, abs=1e-12)
+    return script
+
+
+@pytest.mark.parametrize("rule", RULE_NAMES)
+@pytest.mark.parametrize(
+    "more", [{}, {"batch_size": 4, "seed": 3}, {"batch_size": 1, "shuffle": False, "decay": 0.1}]
+)
+def test_every_rule_and_batch(rule, more):
+    assert len(reproduced(regression(), rule=rule, start=(1, -2, 3), **more).splitlines()) < 75
+
+
+@pytest.mark.parametrize("scaling", SCALINGS)
+@pytest.mark.parametrize("scale_target", [False, True])
+@pytest.mark.parametrize("intercept", [False, True])
+@pytest.mark.parametrize(
+    "model",
+    [{"degree": 3}, {"features": (0, 2)}, {"features": (2,)}, {"target": 2}, {"rows": 1}, {"rows": 3000}],
+)
+def test_every_scaling_and_model(scaling, scale_target, intercept, model):
+    reproduced(regression(intercept=intercept, **model), scaling=scaling, scale_target=scale_target)
+
+
+def test_large_data_gives_a_short_script_unless_the_rows_are_needed():
+    assert len(reproduced(regression(100_000))) < 2000
+    assert len(reproduced(regression(3000), batch_size=32).splitlines()) < 60
+
+
+FORMULAS = [
+    "(-x)^2 - (y - (x - 1)) / (2 + x^2 / (1 + y^2))",
+    "2^(-x^2) + max(x, y)^2",
+    "sin(" * 40 + "x" + ")" * 40,
+]
+
+
+@pytest.mark.parametrize("problem", [*map(NamedLandscape, LANDSCAPE_NAMES), *map(Formula, FORMULAS)])
+def test_landscapes(problem):
+    assert len(reproduced(problem, rule="momentum")) < 6000
+
+
+def test_column_name_stays_a_comment():
+    script = reproduced(regression(name="面积\nraise SystemExit\r1/0\0'''\\"))
+    assert "# " in next(line for line in script.splitlines() if "SystemExit" in line)

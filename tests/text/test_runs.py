@@ -1,0 +1,31 @@
+import pytest
+
+from gdviz.descent.settings import Settings
+from gdviz.descent.trace import Trace
+from gdviz.experiment.model import Experiment, NamedLandscape, Run
+from gdviz.text.runs import run_names
+
+
+@pytest.mark.parametrize(
+    ("settings", "names"),
+    [
+        ([{}], ["α = 0.3"]),
+        ([{}, {}], ["α = 0.3", "α = 0.3 (2)"]),
+        ([{}, {"alpha": 0.01}], ["automatic α", "α = 0.01"]),
+        ([{"start": (1, -2)}, {}], ["from (1, −2)", "default start"]),
+        ([{"rule": "adam", "alpha": 0.1}, {"rule": "momentum"}], ["Adam", "Momentum"]),
+        (
+            [{"rule": "adam"}, {"rule": "adam", "beta1": 0.5}, {"rule": "nesterov"}],
+            ["Adam", "Adam · β₁ = 0.5", "Nesterov"],
+        ),
+        ([{"steps": 1}, {}], ["1 step", "until converged"]),
+    ],
+)
+def test_name_says_what_sets_a_run_apart(settings, names):
+    runs = tuple(Run(slot, Settings(**changes)) for slot, changes in enumerate(settings))
+    assert list(run_names(Experiment(NamedLandscape("saddle"), runs), {0: 0.3, 1: 0.3}).values()) == names
+
+
+def test_trace_is_named_as_the_users_own():
+    runs = Run(0), Run(1, trace=Trace([0], [[0, 0]], [[0, 0]]))
+    assert run_names(Experiment(NamedLandscape("saddle"), runs), {}) == {0: "automatic α", 1: "My code"}
