@@ -17,7 +17,14 @@ def menu_bar(window: "MainWindow") -> list[Submenu]:
 
 def _file(window: "MainWindow") -> Submenu:
     return Submenu(
-        _("&File"), [*window.files.file_entries(), None, Command(_("Quit"), window.close, ("Ctrl+Q",))]
+        _("&File"),
+        [
+            *window.files.file_entries(),
+            None,
+            *window.exports.entries(),
+            None,
+            Command(_("Quit"), window.close, ("Ctrl+Q",)),
+        ],
     )
 
 

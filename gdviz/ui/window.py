@@ -9,6 +9,7 @@ from gdviz.ui.appearance import Appearance
 from gdviz.ui.commands import Menu
 from gdviz.ui.controls.notice_bar import NoticeBar
 from gdviz.ui.desktop import speak
+from gdviz.ui.export.actions import ExportActions
 from gdviz.ui.files.actions import FileActions
 from gdviz.ui.files.starters import first_experiment
 from gdviz.ui.menus import menu_bar
@@ -25,6 +26,7 @@ class MainWindow(QMainWindow):
         self.state.view.set(hint=experiment is None)
         self.appearance = Appearance(self.state, self)
         self.files = FileActions(self.state, self)
+        self.exports = ExportActions(self)
         self.workspace: Workspace
         self.notice_bar: NoticeBar
         self._menus: list[Menu] = []

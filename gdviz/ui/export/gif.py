@@ -9,6 +9,7 @@ from PySide6.QtGui import QImage
 from gdviz.ui.theme import Theme
 
 _UNCHANGED = 255  # the transparent index: a frame stores only what differs from the one before
+_RARE_COLOURS = 74  # for the edges of lines and text; the others go to the shading
 
 
 def write_gif(
@@ -48,7 +49,9 @@ def _palette(samples: Sequence[QImage], exact: list[tuple[int, ...]]) -> Image.I
     strip = Image.new("RGB", (width, height * len(samples)))
     for index, sample in enumerate(samples):
         strip.paste(_to_pillow(sample).resize((width, height), Image.Resampling.NEAREST), (0, height * index))
-    found = strip.quantize(_UNCHANGED - len(exact), Image.Quantize.MAXCOVERAGE, kmeans=1).getpalette() or []
+    broad = strip.quantize(_UNCHANGED - _RARE_COLOURS - len(exact), Image.Quantize.MEDIANCUT)
+    rare = strip.quantize(_RARE_COLOURS, Image.Quantize.MAXCOVERAGE)
+    found = (broad.getpalette() or []) + (rare.getpalette() or [])
     swatches = Image.new("P", (1, 1))
     swatches.putpalette([*found, *(level for colour in exact for level in colour)])
     return swatches

@@ -2,7 +2,6 @@
 
 import sys
 from pathlib import Path
-from typing import cast
 
 from PySide6.QtWidgets import QApplication
 from shiboken6 import delete
@@ -11,13 +10,11 @@ from gdviz.experiment.model import Experiment
 from gdviz.findings import Refusal
 from gdviz.text.exports import CannotExport
 from gdviz.ui.export.picture import Picture, pixels_for
-from gdviz.ui.export.sheet import Panel, Sheet, objection
+from gdviz.ui.export.slide import PANEL_TITLES, Panel, Slide, objection
 from gdviz.ui.state.results import compute
 from gdviz.ui.state.snapshot import END, Snapshot
 from gdviz.ui.state.view import View
 from gdviz.ui.theme import THEMES
-
-PANELS = ("all", "fit", "contour", "surface", "cost", "rates")
 
 
 def render(
@@ -33,11 +30,11 @@ def render(
 
     `step` is the last one by default; a GIF runs up to it. `size` is the width and height in pixels.
     """
-    if panel not in PANELS:
-        raise Refusal(CannotExport.UNKNOWN_PANEL, name=panel, choices=PANELS)
+    if panel not in PANEL_TITLES:
+        raise Refusal(CannotExport.UNKNOWN_PANEL, name=panel, choices=tuple(PANEL_TITLES))
     if theme not in THEMES:
         raise Refusal(CannotExport.UNKNOWN_THEME, name=theme, choices=tuple(THEMES))
-    chosen = cast(Panel, panel)
+    chosen: Panel = panel
     pixels = pixels_for(str(output), chosen, size)
     snapshot = Snapshot(compute(experiment), View(THEMES[theme]), END if step is None else step)
     if (refusal := objection(chosen, snapshot)) is not None:
@@ -45,11 +42,11 @@ def render(
     if step is not None and not 0 <= step <= snapshot.length:
         raise Refusal(CannotExport.NO_SUCH_STEP, step=step, last=int(snapshot.length))
     _start_qt()
-    sheet = Sheet(chosen, snapshot, pixels)
+    slide = Slide(chosen, snapshot, pixels)
     try:
-        Picture(sheet, lambda task: task(), lambda *_fraction: None).write(Path(output))
+        Picture(slide, lambda task: task(), lambda *_fraction: None).write(Path(output))
     finally:
-        delete(sheet)
+        delete(slide)
 
 
 def _start_qt() -> None:

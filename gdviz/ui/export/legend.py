@@ -1,6 +1,6 @@
 """The caption as it is laid out under the panels."""
 
-import math
+from itertools import accumulate
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -10,10 +10,10 @@ from gdviz.text.captions import Caption, LegendEntry
 from gdviz.ui.panels.ink import Ink, text_width
 from gdviz.ui.style import FONT_SIZE, font
 
-LINE = 20
+_LINE = 20
 _SWATCH = 28
 _GAP = 10
-_COLUMN_GAP = 28
+_COLUMN_GAP = 22
 
 
 def write(
@@ -41,38 +41,44 @@ def write(
 
 
 def _entry_width(entry: LegendEntry) -> float:
-    return _SWATCH + text_width(entry.name, FONT_SIZE, True) + _GAP + text_width(entry.detail, FONT_SIZE) + 2
+    return _SWATCH + text_width(entry.name, FONT_SIZE, True) + _GAP + text_width(entry.detail, FONT_SIZE)
+
+
+def _columns(widths: list[float], room: float) -> tuple[int, list[float]]:
+    """The fewest rows in which items of these widths fit, and where each column then starts."""
+    for rows in range(1, len(widths)):
+        columns = (max(widths[first : first + rows]) + _COLUMN_GAP for first in range(0, len(widths), rows))
+        *lefts, end = accumulate(columns, initial=0.0)
+        if end - _COLUMN_GAP < room - 1:
+            return rows, lefts
+    return len(widths), [0.0]
 
 
 class Legend:
-    """The problem and the step on one line, then the runs in as many columns as fit, then what they share."""
+    """The problem and the step on one line; then, in columns, the runs and the settings that they share."""
 
     def __init__(self, caption: Caption, width: float) -> None:
         self._caption, self._width = caption, width
-        count = len(caption.entries)
-        self._pitch = min(max(map(_entry_width, caption.entries), default=0), width) + _COLUMN_GAP
-        self._rows = math.ceil(count / int((width + _COLUMN_GAP) // self._pitch))
-        used = math.ceil(count / max(self._rows, 1)) * self._pitch
-        self._shared_beside = used + text_width(caption.shared, FONT_SIZE) < width and self._rows == 1
-        self.height = LINE * (1 + self._rows + (bool(caption.shared) and not self._shared_beside))
+        shared = [text_width(caption.shared, FONT_SIZE)] if caption.shared else []
+        self._rows, self._lefts = _columns([*map(_entry_width, caption.entries), *shared], width)
+        self.height = _LINE * (1 + self._rows)
 
     def paint(self, ink: Ink, corner: QPointF, progress: str) -> None:
         caption, theme = self._caption, ink.theme
-        first = QRectF(corner.x(), corner.y(), self._width, LINE)
+        first = QRectF(corner.x(), corner.y(), self._width, _LINE)
         room = write(ink, first, progress, theme.text, right=True)
         write(ink, write(ink, room, caption.title, theme.text, bold=True), caption.problem, theme.muted)
         for index, entry in enumerate(caption.entries):
-            column, row = divmod(index, self._rows)
-            line = first.translated(0, LINE * (row + 1)).adjusted(column * self._pitch, 0, 0, 0)
+            line = self._place(first, index)
             colour, middle = theme.runs[entry.slot], line.center().y()
             ink.line([(line.left(), middle), (line.left() + _SWATCH - 8, middle)], colour, 2.4)
             ink.disc(np.array([line.left() + _SWATCH / 2 - 4, middle]), 4.5, colour)
             room = write(ink, line.adjusted(_SWATCH, 0, 0, 0), entry.name, theme.text, bold=True)
             write(ink, room, entry.detail, theme.muted)
-        write(
-            ink,
-            first.translated(0, self.height - LINE),
-            caption.shared,
-            theme.muted,
-            right=self._shared_beside,
-        )
+        if caption.shared:
+            line = self._place(first, len(caption.entries))
+            write(ink, line, caption.shared, theme.muted, right=self._rows == 1)
+
+    def _place(self, first: QRectF, index: int) -> QRectF:
+        column, row = divmod(index, self._rows)
+        return first.translated(0, _LINE * (row + 1)).adjusted(self._lefts[column], 0, 0, 0)

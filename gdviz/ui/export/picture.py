@@ -12,11 +12,11 @@ from gdviz.experiment.atomic import replacing
 from gdviz.findings import Refusal
 from gdviz.text.exports import CannotExport
 from gdviz.ui.export import formats, pacing
-from gdviz.ui.export.sheet import Panel, Sheet, usual_size
+from gdviz.ui.export.slide import Panel, Slide, usual_size
 from gdviz.ui.panels.canvas import Canvas, Work
 
 SUFFIXES = (".png", ".svg", ".pdf", ".gif")
-_SHARPNESS = 3  # of a PNG; the whole sheet then fills a 4K screen
+_SHARPNESS = 3  # of a PNG; the whole slide then fills a 4K screen
 _GIF_WIDTH = 1280
 _LEAST_SIDE, _MOST_SIDE, _MOST_GIF_SIDE = 200, 8000, 2560
 
@@ -40,18 +40,18 @@ def pixels_for(name: str, panel: Panel, size: tuple[int, int] | None = None) -> 
 class Picture:
     """May be driven from a job: whatever touches a widget goes through `on_gui`, which waits for it."""
 
-    def __init__(self, sheet: Sheet, on_gui: OnGuiThread, pause: Pause) -> None:
-        self._sheet, self._on_gui, self._pause = sheet, on_gui, pause
-        self._snapshot = sheet.snapshot
+    def __init__(self, slide: Slide, on_gui: OnGuiThread, pause: Pause) -> None:
+        self._slide, self._on_gui, self._pause = slide, on_gui, pause
+        self._snapshot = slide.snapshot
         self._errands: list[tuple[Work, Callable[[Any], None]]] = []
         on_gui(self._take_errands)
 
     def image(self, playhead: float | None = None) -> QImage:
         self._seek(self._snapshot.playhead if playhead is None else playhead)
-        return self._on_gui(partial(formats.to_image, self._sheet))
+        return self._on_gui(partial(formats.to_image, self._slide))
 
     def write(self, path: Path) -> None:
-        """In the format that the name ends with. A GIF runs from the start to the sheet's step."""
+        """In the format that the name ends with. A GIF runs from the start to the slide's step."""
         suffix = path.suffix.lower()
         with replacing(path, "wb") as file:
             if suffix == ".gif":
@@ -66,7 +66,7 @@ class Picture:
             else:
                 self._seek(self._snapshot.playhead)
                 file.write(
-                    self._on_gui(partial(formats.to_svg if suffix == ".svg" else formats.to_pdf, self._sheet))
+                    self._on_gui(partial(formats.to_svg if suffix == ".svg" else formats.to_pdf, self._slide))
                 )
             self._pause()  # the last chance to cancel
 
@@ -76,12 +76,12 @@ class Picture:
             yield self.image(playhead)
 
     def _take_errands(self) -> None:
-        for canvas in self._sheet.findChildren(Canvas):
+        for canvas in self._slide.findChildren(Canvas):
             canvas.run_errand = lambda work, done: self._errands.append((work, done))
 
     def _seek(self, playhead: float) -> None:
         """Also waits for the slow extras that the panels ask for, such as basins."""
-        self._on_gui(partial(self._sheet.seek, playhead))
+        self._on_gui(partial(self._slide.seek, playhead))
         while self._errands:
             work, done = self._errands.pop()
             self._on_gui(partial(done, work(self._pause)))

@@ -1,68 +1,68 @@
-"""The parts of an exported sheet. Each holds a panel of its own that is never on screen."""
+"""The parts of a slide. Each holds a panel of its own that is never on screen."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from gdviz.text.language import _
 from gdviz.ui.panels.canvas import Canvas
-from gdviz.ui.panels.cost import CostPanel
 from gdviz.ui.panels.cost_surface import CostSurface
-from gdviz.ui.panels.fit import FitPanel
 from gdviz.ui.panels.naming import surface_title
-from gdviz.ui.panels.rate_chart import RateChart
+from gdviz.ui.panels.step import paint_step, step_title
 from gdviz.ui.state.snapshot import Snapshot
 
 
-@dataclass(frozen=True, eq=False)
-class Tile:
-    widget: QWidget
-    title: Callable[[Snapshot], str]
-    show: Callable[[Snapshot], None]
-    draw: Callable[[QPainter], None]
+class CanvasTile:
+    def __init__(self, canvas: Canvas, title: str) -> None:
+        self.widget, self.title = canvas, title
+
+    def show(self, snapshot: Snapshot) -> None:
+        self.widget.show_snapshot(snapshot)
+
+    def draw(self, painter: QPainter) -> None:
+        _draw_in_place(self.widget, painter)
 
 
-def fit_tile() -> Tile:
-    return _canvas_tile(FitPanel(), _("Fit"))
+class SurfaceTile:
+    def __init__(self, style: Literal["contour", "3d", "both"], model: CostSurface | None) -> None:
+        """It takes its frame and camera from `model`."""
+        self.widget, self.title, self._style = CostSurface(), "", style
+        self.widget.setMinimumSize(0, 0)
+        if model is not None:
+            self.widget.look_like(model)
+
+    def show(self, snapshot: Snapshot) -> None:
+        self.title = surface_title(snapshot)
+        self.widget.show_snapshot(replace(snapshot, view=replace(snapshot.view, surface=self._style)))
+
+    def draw(self, painter: QPainter) -> None:
+        painter.save()
+        painter.translate(self.widget.pos())
+        for canvas in self.widget.canvases:
+            _draw_in_place(canvas, painter)
+        painter.restore()
 
 
-def cost_tile() -> Tile:
-    return _canvas_tile(CostPanel(), _("Cost"))
+class StepTile:
+    def __init__(self) -> None:
+        self.widget, self.title = QWidget(), ""
+        self._snapshot: Snapshot
+
+    def show(self, snapshot: Snapshot) -> None:
+        self._snapshot, self.title = snapshot, step_title(snapshot)
+
+    def draw(self, painter: QPainter) -> None:
+        paint_step(painter, QRectF(self.widget.geometry()), self._snapshot)
 
 
-def rate_tile() -> Tile:
-    return _canvas_tile(RateChart(), _("Learning-rate chart"))
+Tile = CanvasTile | SurfaceTile | StepTile
 
 
-def surface_tile(style: Literal["contour", "3d", "both"], model: CostSurface | None) -> Tile:
-    """It takes its frame and camera from `model`."""
-    plots = CostSurface()
-    plots.setMinimumSize(0, 0)
-    if model is not None:
-        plots.look_like(model)
-
-    def show(snapshot: Snapshot) -> None:
-        plots.show_snapshot(replace(snapshot, view=replace(snapshot.view, surface=style)))
-
-    def draw(painter: QPainter) -> None:
-        for canvas in plots.canvases:
-            painter.save()
-            painter.translate(canvas.pos())
-            _draw_clipped(canvas, painter)
-            painter.restore()
-
-    return Tile(plots, surface_title, show, draw)
-
-
-def _canvas_tile(canvas: Canvas, title: str) -> Tile:
-    return Tile(
-        canvas, lambda _snapshot: title, canvas.show_snapshot, lambda painter: _draw_clipped(canvas, painter)
-    )
-
-
-def _draw_clipped(canvas: Canvas, painter: QPainter) -> None:
+def _draw_in_place(canvas: Canvas, painter: QPainter) -> None:
+    painter.save()
+    painter.translate(canvas.pos())
     painter.setClipRect(canvas.rect())
     canvas.draw(painter)
+    painter.restore()

@@ -113,6 +113,10 @@ class FileActions(QObject):
         self._commit_typing()
         self._saver.save(self._state.document.experiment, self._state.document.origin, elsewhere)
 
+    def suggest_path(self, ending: str) -> Path:
+        """A name for a file made from the work on screen."""
+        return self._saver.suggest(self._state.document.experiment, self._state.document.origin, ending)
+
     def confirm_close(self) -> bool:
         """Wait for a save in progress, and ask about unsaved work."""
         if not self._may_drop():

@@ -1,6 +1,6 @@
 """The few questions that must be answered before going on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -27,13 +27,19 @@ def ask_about_conflict(window: QWidget, path: Path) -> Literal["elsewhere", "rep
     return "cancel" if answer is None else "replace" if answer else "elsewhere"
 
 
-def ask_where(window: QWidget, caption: str, suggestion: Path, kind: str) -> Path | None:
-    """A path that ends as `suggestion` does, and that the user agreed to replace if it exists."""
-    suffix = suggestion.suffix
-    name, _filter = QFileDialog.getSaveFileName(window, caption, str(suggestion), f"{kind} (*{suffix})")
-    if not name or name.lower().endswith(suffix):
+def ask_where(
+    window: QWidget, caption: str, suggestion: Path, kind: str, others: Mapping[str, str] | None = None
+) -> Path | None:
+    """A path that the user agreed to replace if it exists.
+
+    It ends as `suggestion` does, or with one of the suffixes by which `others` names more kinds of file.
+    """
+    kinds = {suggestion.suffix: kind, **(others or {})}
+    suffixes = {f"{title} (*{suffix})": suffix for suffix, title in kinds.items()}
+    name, chosen = QFileDialog.getSaveFileName(window, caption, str(suggestion), ";;".join(suffixes))
+    if not name or Path(name).suffix.lower() in kinds:
         return Path(name) if name else None
-    path = Path(name + suffix)
+    path = Path(name + suffixes.get(chosen, suggestion.suffix))
     question = _("“{name}” already exists. Replace it?").format(name=path.name)
     if path.exists() and _ask(window, question, "", [(_("Replace"), _Role.DestructiveRole)]) is None:
         return None

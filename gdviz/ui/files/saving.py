@@ -39,7 +39,7 @@ class Saver:
             if (answer := ask_about_conflict(self._window, path)) == "cancel":
                 return
             path = path if answer == "replace" else None
-        suggestion = self._suggest(experiment, origin, SUFFIX)
+        suggestion = self.suggest(experiment, origin, SUFFIX)
         path = path or ask_where(self._window, _("Save as"), suggestion, _("gdviz experiment"))
         if path is None:
             return
@@ -53,7 +53,7 @@ class Saver:
 
     def export_table(self) -> None:
         experiment, origin = self._state.document.experiment, self._state.document.origin
-        table, suggestion = table_of(experiment), self._suggest(experiment, origin, "-export.csv")
+        table, suggestion = table_of(experiment), self.suggest(experiment, origin, "-export.csv")
         if table is not None and (path := ask_where(self._window, _("Export the table"), suggestion, "CSV")):
             self._write(path, partial(_write_csv, table, path), lambda: None, self.export_table)
 
@@ -89,7 +89,7 @@ class Saver:
         notices.post(Notice(_("Saving “{name}”…").format(name=path.name), lane=_LANE))
         self._state.jobs.submit(_LANE, work, done, refused)
 
-    def _suggest(self, experiment: Experiment, origin: Origin, ending: str) -> Path:
+    def suggest(self, experiment: Experiment, origin: Origin, ending: str) -> Path:
         if origin.path is not None:
             return origin.path.with_name(origin.path.stem + ending)
         stem = _NOT_IN_FILE_NAMES.sub(" ", experiment.title)[:60].strip(" .") or _("Untitled")

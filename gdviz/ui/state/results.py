@@ -93,10 +93,11 @@ class Computation:
                 self._unfinished[slot] = steps
 
 
-def compute(experiment: Experiment) -> Results:
+def compute(experiment: Experiment, pause: Callable[[], None] = lambda: None) -> Results:
     """Everything at once, on the calling thread."""
-    computation = Computation()
+    computation = Computation(pause)
     computation.adopt(experiment)
     while computation.busy:
+        pause()
         computation.advance()
     return computation.results()

@@ -1,4 +1,4 @@
-"""One exported picture: panels with their titles, above a caption."""
+"""The layout of an exported picture: panels with their titles, above a caption."""
 
 import math
 from dataclasses import replace
@@ -11,25 +11,39 @@ from PySide6.QtWidgets import QWidget
 from gdviz.findings import Refusal
 from gdviz.text.captions import caption_for, progress_text
 from gdviz.text.exports import CannotExport
+from gdviz.text.language import N_, _
 from gdviz.text.model import equation
 from gdviz.text.numbers import format_number
-from gdviz.ui.export import tiles
 from gdviz.ui.export.legend import Legend, write
+from gdviz.ui.export.tiles import CanvasTile, StepTile, SurfaceTile, Tile
+from gdviz.ui.panels.cost import CostPanel
 from gdviz.ui.panels.cost_surface import CostSurface
+from gdviz.ui.panels.fit import FitPanel
 from gdviz.ui.panels.ink import Ink
+from gdviz.ui.panels.rate_chart import RateChart
 from gdviz.ui.state.snapshot import Snapshot
 
-Panel = Literal["all", "fit", "contour", "surface", "cost", "rates"]
-_SLIDE, _SINGLE = QSize(1280, 720), QSize(800, 560)
+Panel = Literal["all", "contour", "surface", "fit", "cost", "rates", "step"]
+PANEL_TITLES: dict[Panel, str] = {
+    "all": N_("All panels"),
+    "contour": N_("Contour"),
+    "surface": N_("3D surface"),
+    "fit": N_("Fit"),
+    "cost": N_("Cost"),
+    "rates": N_("Learning-rate chart"),
+    "step": N_("Step"),
+}
+_CANVASES = {"fit": FitPanel, "cost": CostPanel, "rates": RateChart}
 _MARGIN = 18
 _HEADING = 28
 _GAP = 20
 _UPPER_SHARE = 0.57
+_COST_ROOM = 112  # fixed, so that the equation beside it holds still in an animation
 
 
 def usual_size(panel: Panel) -> QSize:
     """In the panels' own pixels, in which text is as large as it is on screen."""
-    return _SLIDE if panel == "all" else _SINGLE
+    return {"all": QSize(1280, 720), "step": QSize(880, 440)}.get(panel, QSize(800, 560))
 
 
 def objection(panel: Panel, snapshot: Snapshot) -> Refusal | None:
@@ -44,7 +58,7 @@ def objection(panel: Panel, snapshot: Snapshot) -> Refusal | None:
     return None
 
 
-class Sheet(QWidget):
+class Slide(QWidget):
     """Never shown: it is the parent of the panels that draw the picture."""
 
     def __init__(
@@ -52,24 +66,23 @@ class Sheet(QWidget):
     ) -> None:
         """`snapshot` is complete and meets no `objection`. The surface is framed and turned as `model` is."""
         super().__init__()
-        self.pixels = pixels
         view = replace(snapshot.view, probe=None, selected_row=None, hint=False, presenting=False)
         self.snapshot = Snapshot(snapshot.results, view, snapshot.playhead)
-        usual = usual_size(panel)
+        self.pixels, usual = pixels, usual_size(panel)
         fit = min(pixels.width() / usual.width(), pixels.height() / usual.height())
-        self._scale = max(fit, math.sqrt(fit))  # a small picture keeps its text readable
-        self._extent = QRectF(0, 0, pixels.width() / self._scale, pixels.height() / self._scale)
+        self.scale = max(fit, math.sqrt(fit))  # a small picture keeps its text readable
+        self._extent = QRectF(0, 0, pixels.width() / self.scale, pixels.height() / self.scale)
         results = snapshot.results
         assert results.prepared is not None
         caption = caption_for(
-            results.experiment, results.prepared, results.trajectories, not view.hide_answers
+            results.experiment, results.prepared, results.trajectories, verdicts=not view.hide_answers
         )
         self.title = caption.title
         area = self._extent.toRect().adjusted(_MARGIN, _MARGIN - 8, -_MARGIN, 6 - _MARGIN)
         self._legend = Legend(caption, area.width())
         self._legend_top = area.bottom() - self._legend.height
         area.setBottom(self._legend_top - _GAP)
-        self._cells = self._lay_out(panel, area, model)
+        self._cells = _overview(snapshot, area, model) if panel == "all" else [(_tile(panel, model), area)]
         for tile, cell in self._cells:
             tile.widget.setParent(self)
             tile.widget.setGeometry(cell.adjusted(0, _HEADING, 0, 0))
@@ -82,19 +95,15 @@ class Sheet(QWidget):
     def draw(self, painter: QPainter) -> None:
         """Fill `pixels` with the step last sought."""
         snapshot, theme = self.snapshot, self.snapshot.view.theme
-        painter.scale(self._scale, self._scale)
+        painter.scale(self.scale, self.scale)
         painter.fillRect(self._extent.adjusted(-1, -1, 1, 1), theme.card)
-        for tile, _cell in self._cells:
-            painter.save()
-            painter.translate(tile.widget.pos())
-            tile.draw(painter)
-            painter.restore()
         ink = Ink(painter, theme)
         for index, (tile, cell) in enumerate(self._cells):
             line = QRectF(cell.left(), cell.top(), cell.width(), _HEADING - 4)
-            room = write(ink, line, tile.title(snapshot), theme.text, bold=True, size=15)
+            room = write(ink, line, tile.title, theme.text, bold=True, size=15)
             if index == 0:
                 self._write_reading(ink, room)
+            tile.draw(painter)
         rule = self._legend_top - 7.5
         ink.line([(_MARGIN, rule), (self._extent.right() - _MARGIN, rule)], theme.border)
         length = None if snapshot.view.hide_answers else snapshot.length
@@ -106,25 +115,29 @@ class Sheet(QWidget):
         state, prepared = self.snapshot.selected, self.snapshot.prepared
         if state is not None and prepared is not None and state.run.visible:
             colour = state.colour if len(self.snapshot.drawn) > 1 else ink.theme.text
-            room = write(ink, room, f"J = {format_number(state.cost)}", colour, right=True)
-            write(ink, room, equation(prepared, state.objective.to_user(state.theta), 5), colour, right=True)
+            write(ink, room, f"J = {format_number(state.cost)}", colour, right=True)
+            spelled = equation(prepared, state.objective.to_user(state.theta), 5)
+            write(ink, room.adjusted(0, 0, -_COST_ROOM, 0), spelled, colour, right=True)
 
-    def _lay_out(
-        self, panel: Panel, area: QRect, model: CostSurface | None
-    ) -> list[tuple[tiles.Tile, QRect]]:
-        view, prepared = self.snapshot.view, self.snapshot.prepared
-        if panel in ("contour", "surface"):
-            return [(tiles.surface_tile("3d" if panel == "surface" else "contour", model), area)]
-        if panel != "all":
-            return [
-                ({"fit": tiles.fit_tile, "cost": tiles.cost_tile, "rates": tiles.rate_tile}[panel](), area)
-            ]
-        lower = [tiles.fit_tile()] if prepared is not None and prepared.data is not None else []
-        lower.append(tiles.rate_tile() if view.rate_chart else tiles.cost_tile())
-        upper = QRect(area.topLeft(), QSize(area.width(), round(area.height() * _UPPER_SHARE)))
-        pitch, top = (area.width() + _GAP) // len(lower), upper.bottom() + _GAP // 2
-        cells = [
-            QRect(area.left() + pitch * index, top, pitch - _GAP, area.bottom() - top)
-            for index in range(len(lower))
-        ]
-        return [(tiles.surface_tile(view.surface, model), upper), *zip(lower, cells, strict=True)]
+
+def _tile(panel: Panel, model: CostSurface | None = None) -> Tile:
+    if panel in _CANVASES:
+        return CanvasTile(_CANVASES[panel](), _(PANEL_TITLES[panel]))
+    return StepTile() if panel == "step" else SurfaceTile("3d" if panel == "surface" else "contour", model)
+
+
+def _overview(snapshot: Snapshot, area: QRect, model: CostSurface | None) -> list[tuple[Tile, QRect]]:
+    """The window's panels in the window's arrangement."""
+    view = snapshot.view
+    wanted: dict[Panel, bool] = {
+        "fit": objection("fit", snapshot) is None,
+        "cost": not view.rate_chart,
+        "rates": view.rate_chart,
+        "step": not view.presenting,
+    }
+    lower = [panel for panel, shown in wanted.items() if shown]
+    upper = QRect(area.topLeft(), QSize(area.width(), round(area.height() * _UPPER_SHARE)))
+    pitch, top = (area.width() + _GAP) // len(lower), upper.bottom() + _GAP // 2
+    first = QRect(area.left(), top, pitch - _GAP, area.bottom() - top)
+    cells = [(_tile(panel), first.translated(pitch * index, 0)) for index, panel in enumerate(lower)]
+    return [(SurfaceTile(view.surface, model), upper), *cells]

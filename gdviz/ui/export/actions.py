@@ -1,0 +1,186 @@
+"""The File menu's exports. Each is a job, so the window stays alive and it can be cancelled."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, QSize
+from PySide6.QtGui import QGuiApplication, QImage
+
+from gdviz.descent.trajectory import Trajectory
+from gdviz.experiment.history import write_history
+from gdviz.experiment.prepared import Prepared
+from gdviz.experiment.script import numpy_script
+from gdviz.findings import Refusal
+from gdviz.text.exports import CannotExport
+from gdviz.text.language import _
+from gdviz.ui.commands import Command, Entries, Submenu
+from gdviz.ui.export.picture import Pause, Picture, pixels_for
+from gdviz.ui.export.relay import Relay
+from gdviz.ui.export.slide import PANEL_TITLES, Panel, Slide, objection
+from gdviz.ui.files.origins import Imported
+from gdviz.ui.files.prompts import ask_where
+from gdviz.ui.state.notices import Notice
+from gdviz.ui.state.results import Results, compute
+from gdviz.ui.state.snapshot import END, Snapshot
+
+if TYPE_CHECKING:
+    from gdviz.ui.window import MainWindow
+
+
+class ExportActions(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, self._state = window, window.state
+        self._relay = Relay(self)
+        self._lanes = (f"export-{number}" for number in count())  # so that no export cancels another
+        self._folder: Path | None = None  # where the last one went
+        self._picture_suffix = ".png"
+
+    def entries(self) -> Entries:
+        steps_tip = _("The selected run's θ and J at every step")
+        script_tip = _("A short Python script that reproduces the selected run")
+        return [
+            Submenu(_("Export a picture"), self._for_panels(self.save_picture, "…", "Ctrl+E")),
+            Submenu(_("Copy a picture"), self._for_panels(self.copy_picture, "", "Ctrl+Shift+C")),
+            Submenu(_("Export an animation"), self._for_panels(self.save_animation, "…", without="rates")),
+            Command(_("Export the steps as CSV…"), self.save_steps, enabled=self._can_export, tip=steps_tip),
+            Command(_("Copy as NumPy"), self.copy_script, enabled=self._has_own_run, tip=script_tip),
+        ]
+
+    def save_picture(self, panel: Panel) -> None:
+        snapshot = self._snapshot()  # the step on show now; play goes on behind the dialog
+        kinds = {".png": _("PNG picture"), ".svg": _("SVG drawing"), ".pdf": _("PDF page")}
+        ending = f"-{panel}{self._picture_suffix}"
+        if path := self._ask(_("Export a picture"), ending, kinds.pop(self._picture_suffix), kinds):
+            self._picture_suffix = path.suffix.lower()
+            self._save(path, partial(self._write_picture, panel, snapshot, path))
+
+    def save_animation(self, panel: Panel) -> None:
+        snapshot = replace(self._snapshot(), playhead=END)
+        if path := self._ask(_("Export an animation"), f"-{panel}.gif", _("GIF animation")):
+            self._save(path, partial(self._write_picture, panel, snapshot, path))
+
+    def copy_picture(self, panel: Panel) -> None:
+        snapshot = self._snapshot()
+
+        def draw(pause: Pause) -> QImage:
+            with self._picture(panel, snapshot, pixels_for("copy.png", panel), pause) as picture:
+                return picture.image()
+
+        self._start(draw, _("The picture is on the clipboard."), QGuiApplication.clipboard().setImage)
+
+    def save_steps(self) -> None:
+        snapshot = self._snapshot()
+        if path := self._ask(_("Export the steps"), "-steps.csv", "CSV"):
+            self._save(path, lambda pause: write_history(*_selected_run(snapshot, pause), path, pause))
+
+    def copy_script(self) -> None:
+        snapshot = self._snapshot()
+        self._start(
+            lambda pause: numpy_script(*_selected_run(snapshot, pause)),
+            _("The script is on the clipboard."),
+            QGuiApplication.clipboard().setText,
+        )
+
+    def _for_panels(
+        self, run: Callable[[Panel], None], dots: str, key: str = "", without: str = ""
+    ) -> Entries:
+        def command(panel: Panel) -> Command:
+            keys = (key,) if key and panel == "all" else ()
+            text = _(PANEL_TITLES[panel]) + dots
+            return Command(text, partial(run, panel), keys, partial(self._can_export, panel))
+
+        everything, *single = (command(panel) for panel in PANEL_TITLES if panel != without)
+        return [everything, None, *single]
+
+    def _can_export(self, panel: Panel = "all") -> bool:
+        return objection(panel, self._state.playback.snapshot) is None
+
+    def _has_own_run(self) -> bool:
+        return self._can_export() and self._state.document.experiment.run().trace is None
+
+    def _snapshot(self) -> Snapshot:
+        """What is on show; or, while the runs are being worked out, what soon will be, still to compute."""
+        playback = self._state.playback
+        if playback.settled:
+            return playback.snapshot
+        return replace(playback.snapshot, results=Results(self._state.document.experiment))
+
+    def _ask(self, caption: str, ending: str, kind: str, others: dict[str, str] | None = None) -> Path | None:
+        suggestion = self._window.files.suggest_path(ending)
+        suggestion = (self._folder or suggestion.parent) / suggestion.name
+        path = ask_where(self._window, caption, suggestion, kind, others)
+        if path is not None and self._is_source(path):
+            self._state.notices.refuse(Refusal(CannotExport.IS_THE_SOURCE, name=path.name))
+            return None
+        return path
+
+    def _is_source(self, path: Path) -> bool:
+        document = self._state.document
+        for origin in (document.origin, document.own_work[1]):
+            if isinstance(origin, Imported) and isinstance(origin.source, Path):
+                with suppress(OSError):  # one of the two is not there
+                    if path.samefile(origin.source):
+                        return True
+        return False
+
+    def _save(self, path: Path, work: Callable[[Pause], None]) -> None:
+        self._folder = path.parent
+        waiting = _("Exporting “{name}”…").format(name=path.name)
+        self._start(work, _("Exported “{name}”.").format(name=path.name), waiting=waiting)
+
+    def _start(
+        self,
+        work: Callable[[Pause], Any],
+        news: str,
+        take: Callable[[Any], None] | None = None,
+        waiting: str = "",
+    ) -> None:
+        lane, notices = next(self._lanes), self._state.notices
+
+        def done(result: object) -> None:
+            if take is not None:
+                take(result)
+            notices.post(Notice(news, "good"))
+
+        notices.post(Notice(waiting or _("Copying…"), lane=lane))
+        self._state.jobs.submit(lane, work, done)
+
+    def _write_picture(self, panel: Panel, snapshot: Snapshot, path: Path, pause: Pause) -> None:
+        with self._picture(panel, snapshot, pixels_for(path.name, panel), pause) as picture:
+            picture.write(path)
+
+    @contextmanager
+    def _picture(self, panel: Panel, snapshot: Snapshot, pixels: QSize, pause: Pause) -> Iterator[Picture]:
+        """On the job's thread."""
+        on_gui = partial(self._relay.call, pause)
+        slide = on_gui(partial(self._make_slide, panel, _completed(snapshot, panel, pause), pixels))
+        try:
+            yield Picture(slide, on_gui, pause)
+        finally:
+            slide.deleteLater()
+
+    def _make_slide(self, panel: Panel, snapshot: Snapshot, pixels: QSize) -> Slide:
+        slide = Slide(panel, snapshot, pixels, self._window.workspace.surface.plots)
+        slide.setParent(self._window)  # so that it is not destroyed on the job's thread
+        slide.hide()
+        return slide
+
+
+def _completed(snapshot: Snapshot, panel: Panel, pause: Pause) -> Snapshot:
+    if not snapshot.results.complete:
+        snapshot = replace(snapshot, results=compute(snapshot.results.experiment, pause))
+    if (refusal := objection(panel, snapshot)) is not None:
+        raise refusal
+    return snapshot
+
+
+def _selected_run(snapshot: Snapshot, pause: Pause) -> tuple[Prepared, Trajectory]:
+    snapshot = _completed(snapshot, "all", pause)
+    assert snapshot.prepared is not None and snapshot.selected is not None
+    return snapshot.prepared, snapshot.selected.trajectory
