@@ -12,13 +12,18 @@ sys.path.insert(0, str(ROOT))
 from gdviz.text.step_formulas import FORMULAS  # noqa: E402
 
 SIZE = 17
+# Left to itself, ziamath spaces := as two operators and ∂ as one, and slants Σ.
+RESPELLINGS = {":=": r"\coloneqq", r"\partial": r"\mathit{∂}", r"\Sigma": r"\mathrm{\Sigma}"}
 
 
 def typeset(latex: str) -> str:
     """An SVG of outlines whose baseline is y = 0. It records its source, which a test compares."""
     ziamath.config.svg2 = False
     ziamath.config.precision = 2
-    opening, _, rest = ziamath.Latex(latex, size=SIZE, inline=True).svg().partition(">")
+    spelled = latex
+    for usual, better in RESPELLINGS.items():
+        spelled = spelled.replace(usual, better)
+    opening, _, rest = ziamath.Latex(spelled, size=SIZE, inline=True).svg().partition(">")
     outlines = rest.removesuffix("</svg>").replace(' fill="black"', "")
     return f'{opening}><desc>{escape(latex)}</desc><g fill="currentColor">{outlines}</g></svg>\n'
 

@@ -1,9 +1,13 @@
 """Worked mathematics as blocks, which the window lays out and the clipboard gets as plain text."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from gdviz.text.numbers import format_number
+import numpy as np
+
+from gdviz.arrays import Floats
+from gdviz.text.numbers import MINUS, format_number
 from gdviz.text.step_formulas import FORMULAS
 
 Cells = Sequence[Sequence[str]]
@@ -28,6 +32,18 @@ class Extent:
     def factor(self, value: float) -> str:
         """As it stands after an operator."""
         return f"({self.steady(value)})" if value < 0 else self.steady(value)
+
+    def column(self, values: Floats, given: bool = False) -> list[str]:
+        """With decimal points in line, unless that would cost a `given` value most of its digits."""
+        sizes = np.abs(values)
+        largest, smallest = sizes.max(), sizes.min(where=sizes > 0, initial=math.inf)
+        if not 1e-3 <= largest < 1e8 or (given and smallest < largest / 1000):
+            return [self.number(value) for value in values.tolist()]
+        decimals = max(self.digits - 1 - math.floor(math.log10(largest)), 0)
+        rounded = values.round(decimals) + 0.0
+        while decimals and np.array_equal(rounded, rounded.round(decimals - 1)):
+            decimals -= 1
+        return [f"{value:,.{decimals}f}".replace("-", MINUS) for value in rounded.tolist()]
 
 
 COMPACT = Extent(digits=5, parameters=8, rows=12, columns=3)

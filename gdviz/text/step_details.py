@@ -71,47 +71,37 @@ def _rows_sheet(moment: Moment) -> Iterator[Block]:
     yield from scaling_words(moment)
 
 
-def _errors(moment: Moment, counted: Tally, parameters: range) -> Iterator[Block]:
-    """The table of errors, then the derivatives of `parameters` from its sums."""
-    data, extent = _objective(moment).data, moment.extent
-    first, number = int(data.intercept), extent.number
+def _listing(moment: Moment, counted: Tally, parameters: range) -> Listing:
+    data, extent, errors = _objective(moment).data, moment.extent, counted.errors
+    first = int(data.intercept)
     names = ("",) * first + term_symbols(data)
     inputs = range(first, min(data.size, first + extent.columns))
     weighted = [j for j in parameters if j >= first][: extent.columns]
-    more = ["⋯"] * (inputs.stop < data.size)
-    errors = counted.errors
+
+    def column(head: str, cells: Sequence[str], total: float | str = "") -> list[str]:
+        foot = total if isinstance(total, str) else extent.number(total)
+        return [head, *cells, *["⋮"] * (counted.count > len(cells)), foot]
+
     columns = [
-        *(counted.design[:, j] for j in inputs),
-        *(counted.targets, counted.predictions, errors),
-        *(errors * counted.design[:, j] for j in weighted),
-        errors**2,
+        column(_("row"), [str(row + 1) for row in moment.prepared.table_rows[counted.rows]], "Σ"),
+        *(column(names[j], extent.column(counted.design[:, j], given=True)) for j in inputs),
+        *[column("⋯", ["⋯"] * len(errors))] * (inputs.stop < data.size),
+        column("y", extent.column(counted.targets, given=True)),
+        column("h(x)", extent.column(counted.predictions)),
+        column("e", extent.column(errors), counted.sums[0] if first else ""),
+        *(
+            column("e·" + names[j], extent.column(errors * counted.design[:, j]), counted.sums[j])
+            for j in weighted
+        ),
+        column("e²", extent.column(errors**2), counted.squares),
     ]
-    lines = [
-        [
-            _("row"),
-            *(names[j] for j in inputs),
-            *more,
-            "y",
-            "h(x)",
-            "e",
-            *("e·" + names[j] for j in weighted),
-            "e²",
-        ]
-    ]
-    for row, values in zip(
-        moment.prepared.table_rows[counted.rows].tolist(), np.transpose(columns).tolist(), strict=True
-    ):
-        cells = list(map(number, values))
-        lines.append([str(row + 1), *cells[: len(inputs)], *more, *cells[len(inputs) :]])
-    if counted.count > len(counted.rows):
-        lines.append(["⋮"] * len(lines[0]))
-    sums = [
-        number(counted.sums[0]) if first else "",
-        *(number(counted.sums[j]) for j in weighted),
-        number(counted.squares),
-    ]
-    lines.append(["Σ", *[""] * (len(lines[0]) - len(sums) - 1), *sums])
-    yield Listing(lines)
+    return Listing(list(zip(*columns, strict=True)))
+
+
+def _errors(moment: Moment, counted: Tally, parameters: range) -> Iterator[Block]:
+    """The table of errors, then the derivatives of `parameters` from its sums."""
+    yield _listing(moment, counted, parameters)
+    number = moment.extent.number
     count = format_count(counted.count)
     if counted.count > len(counted.rows):
         text = _("{listed} rows are listed; the sums are over all {count}.")

@@ -10,7 +10,6 @@ class Formula(NamedTuple):
 
 # P stands for the parameter. Each has its own g and its own state.
 _OF_A_PARAMETER = {
-    "descend": (r"P := P - \alpha \cdot \partial J / \partial P", "P := P − α · ∂J/∂P"),
     "gradient": (r"g = \partial J / \partial P", "g = ∂J/∂P"),
     "momentum": (r"P := P - \alpha \, v", "P := P − α v"),
     "nesterov": (r"P := P - \alpha \, (g + \beta \, v)", "P := P − α (g + β v)"),
@@ -21,10 +20,10 @@ _OF_A_PARAMETER = {
         "P := P − α m̂ / (√v̂ + ε)",
     ),
 }
-_LETTERS = {"theta": (r"\theta_j", "θⱼ"), "w": ("w", "w"), "x": ("x", "x")}
+_LETTERS = {"theta": (r"\theta", "θ"), "w": ("w", "w"), "x": ("x", "x")}
+_DESCEND = (r"P := P - \alpha \cdot \partial J / \partial P", "P := P − α · ∂J/∂P")
+_DESCENDING = {"theta": (r"\theta_j", "θⱼ"), **{letter: (letter, letter) for letter in "bwxy"}}
 _FIXED = {
-    "descend-b": (r"b := b - \alpha \cdot \partial J / \partial b", "b := b − α · ∂J/∂b"),
-    "descend-y": (r"y := y - \alpha \cdot \partial J / \partial y", "y := y − α · ∂J/∂y"),
     "velocity": (r"v := \beta \, v + g", "v := β v + g"),
     "sum-of-squares": (r"s := s + g^2", "s := s + g²"),
     "mean-square": (r"v := \rho \, v + (1 - \rho) \, g^2", "v := ρ v + (1 − ρ) g²"),
@@ -35,10 +34,13 @@ _FIXED = {
     "decay": (r"\alpha_k = \alpha \,/\, (1 + D \, k)", "αₖ = α / (1 + D k)"),
     "error": (r"e = h(x) - y", "e = h(x) − y"),
     "derivative-theta": (
-        r"\partial J / \partial \theta_j = \tfrac{1}{m} \sum e \, x_j",
+        r"\partial J / \partial \theta_j = \tfrac{1}{m} \, \Sigma \, e \, x_j",
         "∂J/∂θⱼ = (1/m) Σ e xⱼ",
     ),
-    "derivative-w": (r"\partial J / \partial w = \tfrac{1}{m} \sum e \, x", "∂J/∂w = (1/m) Σ e x"),
+    "derivative-w": (
+        r"\partial J / \partial w = \tfrac{1}{m} \, \Sigma \, e \, x",
+        "∂J/∂w = (1/m) Σ e x",
+    ),
     "matrix-gradient": (r"\nabla J = \tfrac{1}{m} X^\mathsf{T} (X \theta - y)", "∇J = (1/m) Xᵀ(Xθ − y)"),
     "matrix-descend": (r"\theta := \theta - \alpha \, \nabla J", "θ := θ − α ∇J"),
     "normal": (r"\theta = (X^\mathsf{T} X)^{-1} X^\mathsf{T} y", "θ = (XᵀX)⁻¹ Xᵀy"),
@@ -64,6 +66,7 @@ def _filled(template: tuple[str, str], **letters: tuple[str, str]) -> Formula:
 
 FORMULAS: dict[str, Formula] = {
     **{key: Formula(*formula) for key, formula in _FIXED.items()},
+    **{f"descend-{name}": _filled(_DESCEND, P=letter) for name, letter in _DESCENDING.items()},
     **{
         f"{key}-{name}": _filled(template, P=letter)
         for key, template in _OF_A_PARAMETER.items()

@@ -2,10 +2,11 @@
 
 import math
 import re
-import unicodedata
+from collections.abc import Iterator
+from unicodedata import normalize
 
 from gdviz.text.language import _
-from gdviz.text.numbers import format_number
+from gdviz.text.numbers import MINUS, format_number
 
 # Dashes of every kind, and what a Chinese input method makes of the full stop and comma.
 _LOOKALIKES = str.maketrans("−–—‐‑。、", "-----.,")
@@ -20,7 +21,12 @@ class NotANumber(Exception):
 
 def read_number(text: str, whole: bool = False) -> float:
     """A finite number, with a decimal point or comma. "1,500" is read only where it must be `whole`."""
-    plain = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES).strip().lower()
+    # Raised and lowered digits stay as they are, or 10² would become 102.
+    folded = (
+        letter if letter.isnumeric() and not letter.isdecimal() else normalize("NFKC", letter)
+        for letter in text
+    )
+    plain = "".join(folded).translate(_LOOKALIKES).strip().lower()
     quoted = text.strip() if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…"
     grouped = _GROUPED.fullmatch(plain)
     if grouped and not (grouped["decimals"] or "").startswith(grouped["mark"]):
@@ -46,6 +52,19 @@ def read_number(text: str, whole: bool = False) -> float:
     if not value.is_integer():
         raise NotANumber(_("“{text}” is not a whole number.").format(text=quoted))
     return int(plain) if plain.isdigit() else int(value)
+
+
+def spellings(value: float, digits: int) -> Iterator[str]:
+    """With at most `digits`, then ever shorter ways to write it, for a narrow place."""
+    yield spell_number(value, digits)
+    if not isinstance(value, int):
+        for fewer in range(min(digits, 9), 0, -1):
+            yield from (spell_number(value, fewer), scientific(value, fewer))
+
+
+def scientific(value: float, digits: int) -> str:
+    mantissa, power = f"{value:.{digits - 1}e}".split("e")
+    return f"{mantissa}e{int(power)}".replace("-", MINUS)
 
 
 def spell_number(value: float, digits: int = 15) -> str:

@@ -60,6 +60,12 @@ def pick_from_popup(*path):
     spin()
 
 
+def pick_from_button(button, name):
+    click(button)
+    pick_from_popup(name)
+    come_back(button.window())
+
+
 def pick(window, *path):
     click(window.workspace.data.picker)
     pick_from_popup(*path)

@@ -3,11 +3,11 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QAccessible, QContextMenuEvent, QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from gdviz.text.language import N_, _
-from gdviz.text.sheets import COMPACT, Block
+from gdviz.text.sheets import COMPACT, Block, plain_text
 from gdviz.text.step_details import Detail, details_of, sheet
 from gdviz.text.steps import Moment, heading
 from gdviz.ui.cards.panel_card import PanelCard
@@ -57,13 +57,13 @@ class StepCard(PanelCard):
         self.header.setContentsMargins(0, 0, _BAR, 0)
 
         self._stage = QWidget()
-        self._stage.setMinimumSize(170, 90)
+        self._stage.setMinimumSize(120, 90)
         self.page_view, self.verdict = PageView(), VerdictBox()
         describe(self.page_view, _("The step, worked out"), "")
         for part in (self.page_view, self.verdict):
             part.setParent(self._stage)
         self.body.setContentsMargins(12, 8, 12 - _BAR, 9)
-        self.body.setSpacing(2)
+        self.body.setSpacing(3)
         self.body.addWidget(self._stage, 1)
 
         self._stage.installEventFilter(self)
@@ -86,6 +86,9 @@ class StepCard(PanelCard):
         self.state.jobs.submit(
             "copy-step", lambda _pause: step_text(snapshot), partial(_put_on_clipboard, self.state)
         )
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.details_button.menu().popup(event.globalPos())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -156,6 +159,8 @@ class StepCard(PanelCard):
         def show(columns: list[list[Block]]) -> None:
             self._page_key, self.blocks = key, [block for column in columns for block in column]
             self.heading.set_text(heading(moment))
+            if QAccessible.isActive():
+                self.page_view.setAccessibleDescription(plain_text(self.blocks))
             self.page_view.show_page(Page(columns, width), scale, view.theme, state.colour)
 
         def show_and_catch_up(columns: list[list[Block]]) -> None:

@@ -12,7 +12,7 @@ from gdviz.ui.controls.selection import Selection
 from gdviz.ui.controls.start_row import StartRow
 from gdviz.ui.state.app_state import AppState
 from gdviz.ui.widgets.basic import Button, Card, LiveLabel, Segmented, label, row
-from gdviz.ui.widgets.fields import Dropdown, rest_focus
+from gdviz.ui.widgets.fields import Dropdown
 
 _LARGEST_USUAL_BATCH = 32
 _RULE_TIPS: dict[RuleName, str] = {
@@ -75,13 +75,11 @@ class DescentCard(Card):
     def _on_batches_chosen(self, kind: str) -> None:
         if kind != _batch_kind(self._selection.settings):
             objective = self._selection.objective
-            few = min(max(objective.rows // 5 if objective else 0, 2), _LARGEST_USUAL_BATCH)
+            few = min(max(objective.rows // 8 if objective else 0, 2), _LARGEST_USUAL_BATCH)
             self._selection.change(batch_size={"batch": None, "mini": few, "stochastic": 1}[kind])
 
     def _on_rule_chosen(self, rule: RuleName) -> None:
         self._selection.change(rule=rule)
-        if self.rule.underMouse():
-            rest_focus(self)
 
     def _refresh(self) -> None:
         settings, has_data = self._selection.settings, self._selection.has_data

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from gdviz.descent.least_squares import LeastSquares
 from gdviz.descent.objective import Objective
 from gdviz.descent.rates import AlphaZones, alpha_zones, automatic_alpha
 from gdviz.descent.settings import Settings
@@ -38,7 +39,14 @@ class Track:
         return _rounded(self.low * (self.high / self.low) ** fraction)
 
 
-def _survey(objective: Objective, settings: Settings, _pause: object) -> Track:
+def _is_quick(objective: Objective, settings: Settings) -> bool:
+    """Whether a survey takes under about 2 ms."""
+    if not isinstance(objective, LeastSquares) or (settings.batch_size and objective.rows > 10_000):
+        return False
+    return objective.size <= (4 if settings.rule == "sequential" else 20)
+
+
+def _survey(objective: Objective, settings: Settings, _pause: object = None) -> Track:
     if zones := alpha_zones(objective, settings):
         return Track(zones.diverges_above / 1000, zones.diverges_above * 3, zones)
     safe = automatic_alpha(objective, settings)
@@ -63,10 +71,11 @@ class RateControl(QWidget):
         self._state, self._selection = state, Selection(state, self)
         self._lane = f"zones-{id(self)}"
         self._surveyed: tuple[Objective, Settings] | None = None
-        self.track: Track | None = None
+        self._awaiting = True  # the track still belongs to another problem, so its zones are not shown
+        self.track = Track()
         name = _("Learning rate α")
         tip = _("How far each step goes. Too small crawls; too large overshoots, then diverges.")
-        self.field = NumberField(name, tip, self._set_alpha)
+        self.field = NumberField(name, tip, self._set_alpha, when_empty=_("Auto"))
         tip = _("Choose a safe α, and keep choosing as the data, scaling or rule change")
         self.auto_button = Button(_("Auto"), tip, self._toggle_automatic)
         self.auto_button.setCheckable(True)
@@ -99,22 +108,27 @@ class RateControl(QWidget):
         self.destroyed.connect(partial(state.jobs.cancel, self._lane))
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.field.setFixedWidth(6 * self.font().pixelSize())
+        self.field.setFixedWidth(round(6.4 * self.font().pixelSize()))
         self._refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.slider.held:  # the release will never come
+            self.slider.held = False
+            self._state.document.end_gesture()
 
     def _set_alpha(self, alpha: float | None) -> None:
         self._selection.change(alpha=alpha)
 
     def _toggle_automatic(self) -> None:
         alpha = self._selection.alpha
-        fixed = float(f"{alpha:.{_AUTOMATIC_DIGITS - 1}e}") if alpha else (self.track or Track()).alpha(0.5)
+        fixed = float(f"{alpha:.{_AUTOMATIC_DIGITS - 1}e}") if alpha else self.track.alpha(0.5)
         self._set_alpha(fixed if self._selection.settings.alpha is None else None)
 
     def _on_slider_moved(self, fraction: float) -> None:
-        self._set_alpha((self.track or Track()).alpha(fraction))
+        self._set_alpha(self.track.alpha(fraction))
 
     def _on_slider_nudged(self, nudges: int) -> None:
-        track, alpha = self.track or Track(), self._selection.alpha
+        track, alpha = self.track, self._selection.alpha
         if alpha is not None:
             nudged = _rounded(alpha * 10 ** (nudges / _NUDGES_PER_DECADE))
             self._set_alpha(min(max(nudged, min(track.alpha(0), alpha)), max(track.alpha(1), alpha)))
@@ -128,7 +142,7 @@ class RateControl(QWidget):
         objective, settings = self._selection.objective, self._selection.settings
         if objective is None:
             self._state.jobs.cancel(self._lane)
-            self._surveyed = self.track = None
+            self._surveyed, self._awaiting = None, True
             return
         fits = self._selection.start() is not None
         settings = replace(
@@ -138,22 +152,32 @@ class RateControl(QWidget):
         held = (
             self._state.document.in_gesture and self._surveyed is not None and self._surveyed[0] is objective
         )
-        if (objective, settings) != self._surveyed and not held:
-            self._surveyed = objective, settings
+        if (objective, settings) == self._surveyed or held:
+            return
+        self._surveyed = objective, settings
+        if _is_quick(objective, settings):
+            self._state.jobs.cancel(self._lane)
+            self._adopt(_survey(objective, settings))
+        else:
+            self._awaiting = True
             self._state.jobs.submit(self._lane, partial(_survey, objective, settings), self._on_surveyed)
 
+    def _adopt(self, track: Track) -> None:
+        self.track = replace(self.track, zones=track.zones) if self.slider.held else track
+        self._awaiting = False
+
     def _on_surveyed(self, track: Track) -> None:
-        self.track = replace(self.track, zones=track.zones) if self.track and self.slider.held else track
+        self._adopt(track)
         self._show()
 
     def _show(self) -> None:
         automatic, alpha = self._selection.settings.alpha is None, self._selection.alpha
-        track, theme = self.track or Track(), self._state.view.value.theme
+        track, theme = self.track, self._state.view.value.theme
         self.auto_button.setChecked(automatic)
         self.field.show_value(alpha, _AUTOMATIC_DIGITS if automatic else 15)
         stretches = [(0.0, 1.0, theme.control_border)]
-        slow, limit = "", _("no exact limit here") if self.track else ""
-        if zones := track.zones:
+        slow, limit = "", "" if self._awaiting else _("no exact limit here")
+        if (zones := track.zones) and not self._awaiting:
             overshoot, diverge = track.fraction(zones.overshoot_above), track.fraction(zones.diverges_above)
             stretches += [
                 (track.fraction(zones.slow_below), overshoot, theme.good),

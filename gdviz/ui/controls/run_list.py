@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QPoint, QPointF, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QFocusEvent, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QFrame, QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from gdviz.descent.trajectory import Trajectory
@@ -12,6 +12,7 @@ from gdviz.experiment.model import Run
 from gdviz.text.language import N_, _, ngettext
 from gdviz.text.numbers import format_count, format_number
 from gdviz.text.runs import run_names
+from gdviz.text.typed import scientific
 from gdviz.ui.state.app_state import AppState
 from gdviz.ui.state.results import Results
 from gdviz.ui.state.snapshot import Snapshot
@@ -65,13 +66,12 @@ class RunList(QListWidget):
         self.lines: list[Line] = []
         self.costs: dict[int, str] = {}
         self.theme: Theme = state.view.value.theme
-        self.two_lines = False
+        self.two_lines = self.tabbed_to = False
         self.cost_width = self.steps_width = 0
         tip = _("Click a run to edit it, or its dot to hide it. Keys: ↑ and ↓, Enter hides, Delete removes.")
         describe(self, _("Runs"), tip)
         self.setItemDelegate(_Painter(self))
         self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMouseTracking(True)
         self.setUniformItemSizes(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -103,6 +103,10 @@ class RunList(QListWidget):
 
     def event(self, event: QEvent) -> bool:
         return claims_key(event, *_DELETE_KEYS) or super().event(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.tabbed_to = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+        super().focusInEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _DELETE_KEYS:
@@ -183,10 +187,7 @@ class RunList(QListWidget):
 
 
 def _short(cost: float) -> str:
-    if 1e-2 <= abs(cost) < 1e6 or not cost:
-        return format_number(cost)
-    mantissa, power = f"{cost:.2e}".split("e")
-    return f"{mantissa}e{int(power)}".replace("-", "−")
+    return format_number(cost) if 1e-2 <= abs(cost) < 1e6 or not cost else scientific(cost, 3)
 
 
 class _Painter(QStyledItemDelegate):
@@ -205,7 +206,7 @@ class _Painter(QStyledItemDelegate):
         selected = row == runs.currentRow()
         hovered = several and bool(flags & QStyle.StateFlag.State_MouseOver)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        focused = selected and runs.hasFocus()
+        focused = selected and runs.hasFocus() and runs.tabbed_to
         if (selected and several) or hovered or focused:
             painter.setPen(
                 QPen(QColor(theme.text), 1, Qt.PenStyle.DashLine) if focused else Qt.PenStyle.NoPen

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit, QWidget
 
 from gdviz.findings import Refusal
 from gdviz.text.messages import sentence
-from gdviz.text.typed import NotANumber, read_number, spell_number
+from gdviz.text.typed import NotANumber, read_number, spellings
 from gdviz.ui.widgets.basic import Card, claims_key, describe, label, plain_tip, restyle
 
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -58,9 +58,7 @@ class NumberField(QLineEdit):
                 self._spell()
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride and self.isModified():
-            return claims_key(event, Qt.Key.Key_Escape) or super().event(event)
-        return super().event(event)
+        return claims_key(event, Qt.Key.Key_Escape) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _ENTER:
@@ -71,6 +69,8 @@ class NumberField(QLineEdit):
             rest_focus(self)
         else:
             super().keyPressEvent(event)
+            if event.key() == Qt.Key.Key_Escape:  # ignored, so that a popover closes on it
+                rest_focus(self)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         if not self.isModified() and event.reason() != Qt.FocusReason.PopupFocusReason:
@@ -108,15 +108,9 @@ class NumberField(QLineEdit):
 
     def _spell(self) -> None:
         text = ""
-        if self._value is not None:
-            text = spell_number(self._value, self._digits)
-            room, digits = self.width() - _FIELD_PADDING, min(self._digits, 9)
-            while not self.hasFocus() and digits > 1 and self.fontMetrics().horizontalAdvance(text) > room:
-                text = spell_number(self._value, digits)
-                if self.fontMetrics().horizontalAdvance(text) > room and digits < 5 and not self._whole:
-                    text = f"{self._value:.{digits - 1}e}".replace("e+0", "e").replace("e-0", "e-")
-                    text = text.replace("+", "").replace("-", "−")
-                digits -= 1
+        for text in () if self._value is None else spellings(self._value, self._digits):
+            if self.hasFocus() or self.fontMetrics().horizontalAdvance(text) <= self.width() - _FIELD_PADDING:
+                break
         if text != self.text():
             self.setText(text)
             self.setCursorPosition(len(text) if self.hasFocus() else 0)

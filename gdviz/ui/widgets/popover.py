@@ -43,19 +43,20 @@ class Popover(Card):
         first.setFocus(Qt.FocusReason.TabFocusReason)
 
     def dismiss(self) -> None:
-        if self.isAncestorOf(QApplication.focusWidget()):
+        if (focused := QApplication.focusWidget()) is not None and self.isAncestorOf(focused):
             self._opener.setFocus() if self._by_keyboard else rest_focus(self._anchor)
         self._opener.setChecked(False)
         self.hide()
 
     def place(self) -> None:
-        """Beside the anchor, level with the opener as far as the window allows."""
+        """Beside the anchor, and level with its top as far as the column that holds it allows."""
         window = self._anchor.window()
         self.body.activate()
         self.resize(self.sizeHint().boundedTo(window.size() * 0.96))
-        left = self._anchor.mapTo(window, QPoint(self._anchor.width() + _GAP, 0)).x()
-        bottom = self._anchor.mapTo(window, QPoint(0, self._anchor.height())).y()
-        self.move(max(min(left, window.width() - self.width()), 0), max(bottom - self.height(), _GAP))
+        column = self._anchor.parentWidget() or window
+        corner = self._anchor.mapTo(window, QPoint(self._anchor.width() + _GAP, 0))
+        lowest = column.mapTo(window, QPoint(0, column.height())).y() - self.height()
+        self.move(max(min(corner.x(), window.width() - self.width()), 0), max(min(corner.y(), lowest), _GAP))
         self.raise_()
 
     def event(self, event: QEvent) -> bool:
@@ -64,9 +65,11 @@ class Popover(Card):
         return claims_key(event, Qt.Key.Key_Escape) or super().event(event)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Move, QEvent.Type.Resize) and self.isVisible():
+        if self.isHidden():
+            return False
+        if event.type() in (QEvent.Type.Move, QEvent.Type.Resize):
             self.place()
-        elif event.type() == QEvent.Type.Hide and self.isVisible():
+        elif event.type() == QEvent.Type.Hide or claims_key(event, Qt.Key.Key_Escape):
             self.dismiss()
         return False
 

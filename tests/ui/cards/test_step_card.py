@@ -1,0 +1,230 @@
+import re
+from dataclasses import replace
+from itertools import combinations
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QGuiApplication, QImage, QPainter
+
+from gdviz.bundled import resource
+from gdviz.descent.settings import RULE_NAMES
+from gdviz.descent.trace import Trace
+from gdviz.text.sheets import Listing, Matrix, Product, Workings, plain_text
+from gdviz.text.step_formulas import FORMULAS
+from gdviz.ui.files.starters import landscape_experiment
+from gdviz.ui.panels.ink import text_width
+from gdviz.ui.panels.step import paint_step
+from tests.ui.driving import click, experiment_of, key, settle
+from tests.ui.sheets import pick_from_button
+
+X, Y = np.array([1.0, 2, 3, 4]), np.array([3.0, 5, 6, 10])
+DESIGN = np.column_stack([np.ones(4), X])
+RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+
+
+@pytest.fixture
+def window(open_window):
+    return open_window(experiment_of(X, Y, alpha=0.1), size=(1280, 720))
+
+
+def show(window, step, detail="rule", **changes):
+    window.state.document.change_settings(**changes)
+    window.state.view.set(step_detail=detail)
+    settle(window.state)
+    window.state.playback.seek(step)
+    return settle(window.state).selected
+
+
+def calculate(shown):
+    """What a pocket calculator makes of the text."""
+    text = shown.replace(",", "").replace("−", "-").replace("×", "*")
+    text = re.sub(r"√([\d.]+(e-?\d+)?)", r"\1**0.5", text)
+    return eval(re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda power: "**" + power[0].translate(RAISED), text), {})
+
+
+def redone(window):
+    """Each equation on show, worked out from its own numbers, which must give the result shown."""
+    results = {}
+    for block in window.workspace.step.blocks:
+        for name, *working, _equals, result in block.lines if isinstance(block, Workings) else ():
+            results[name.split()[0]] = value = calculate(" ".join(working))
+            assert value == pytest.approx(calculate(result), rel=3e-4, abs=2e-4), name
+    return results
+
+
+def matrices(window):
+    terms = [
+        term for block in window.workspace.step.blocks if isinstance(block, Product) for term in block.terms
+    ]
+    return {
+        term.name: np.array([list(map(calculate, line)) for line in term.cells]).squeeze()
+        for term in terms
+        if isinstance(term, Matrix)
+    }
+
+
+def text(window):
+    return plain_text(window.workspace.step.blocks).replace("\N{NO-BREAK SPACE}", " ")
+
+
+def test_the_first_step_of_the_three_points(open_window):
+    window = open_window(experiment_of([1, 2, 3], [1, 2, 3], alpha=0.1))
+    assert window.workspace.step.heading.text() == "Step 0 → 1"
+    assert "θ₁ := 0 − 0.1 × (−4.6667) = 0.46667" in text(window) and "J 2.333 → 0.4704" in text(window)
+    show(window, 0, rule="sequential")
+    assert redone(window) == pytest.approx({"θ₀": 0.2, "θ₁": 0.426667}, rel=1e-4)
+
+
+@pytest.mark.parametrize("rule", RULE_NAMES)
+def test_every_rule_can_be_redone_by_hand(window, rule):
+    for more in ({}, {"batch_size": 3, "decay": 0.2, "scaling": "standard"}):
+        state = show(window, 4, rule=rule, alpha=0.03, steps=20, **more)
+        results = redone(window)
+        assert [results["θ₀"], results["θ₁"]] == pytest.approx(state.trajectory.theta[5], rel=3e-4)
+        assert ("scaled coordinates" in text(window)) == ("αₖ" in results) == bool(more)
+        for name in {"momentum": "v", "nesterov": "v", "adagrad": "s", "rmsprop": "v", "adam": "mv"}.get(
+            rule, ""
+        ):
+            assert f"{name}₁" in results
+
+        page = window.workspace.step.page_view.page
+        boxes = [
+            QRectF(mark.x, mark.baseline - mark.size, text_width(mark.text, mark.size, mark.bold), mark.size)
+            for mark in page.texts
+        ]
+        assert max(box.right() for box in boxes) <= window.workspace.step.page_view.viewport().width()
+        assert not any(one.intersects(other) for one, other in combinations(boxes, 2))
+
+
+def test_the_rows_add_up_to_the_derivatives(window):
+    state = show(window, 3, "rows", batch_size=3, shuffle=False, steps=9)
+    listing = next(block for block in window.workspace.step.blocks if isinstance(block, Listing))
+    error = state.theta @ [1, 4] - 10  # an epoch's last batch holds row 4 alone
+    assert listing.lines[0] == ("row", "x", "y", "h(x)", "e", "e·x", "e²")
+    expected = [4, 4, 10, error + 10, error, 4 * error, error**2]
+    assert list(map(calculate, listing.lines[1])) == pytest.approx(expected, rel=1e-4)
+    assert redone(window) == pytest.approx({"∂J/∂θ₀": error, "∂J/∂θ₁": 4 * error}, rel=1e-4)
+
+    state = show(window, 3, "rows", batch_size=None, rule="sequential")
+    used = (state.theta - state.trajectory.theta[4]) / 0.1
+    assert list(redone(window).values()) == pytest.approx(used, rel=1e-4)
+
+
+def test_big_data_lists_a_few_rows_and_sums_them_all(open_window):
+    x = np.random.default_rng(1).normal(size=100_000)
+    window = open_window(experiment_of(x, 3 * x + 1, alpha=0.1, steps=3, shuffle=False))
+    for rows in (100_000, 70_000):
+        show(window, 0, "rows", batch_size=rows)
+        assert f"12 rows are listed; the sums are over all {rows:,}." in text(window)
+        assert redone(window)["∂J/∂θ₁"] == pytest.approx(-np.mean(((3 * x + 1) * x)[:rows]), rel=1e-4)
+
+
+def test_the_matrix_form_and_the_closed_form(window):
+    key(window, "Right")
+    pick_from_button(window.workspace.step.details_button, "The matrix form")
+    shown = matrices(window)
+    assert shown["X"].tolist() == DESIGN.tolist()
+    assert shown["∇J"] == pytest.approx(DESIGN.T @ (DESIGN @ shown["θ"] - Y) / 4, rel=1e-3)
+    assert shown["new θ"] == pytest.approx(shown["θ"] - 0.1 * shown["∇J"], rel=1e-3)
+    pick_from_button(window.workspace.step.details_button, "The closed form")
+    assert redone(window) == pytest.approx({"θ₀": 0.5, "θ₁": 2.2})
+    assert "m = 4    Σx = 10    Σy = 24    Σx² = 30    Σxy = 71" in text(window)
+    assert matrices(window)["XᵀX"].tolist() == [[4, 10], [10, 30]]
+    window.state.view.set(hide_answers=True)
+    assert not re.search(r"\d", text(window)) and not window.workspace.step.verdict.isVisible()
+    show(window, 0)
+    assert "least" not in text(window)
+
+
+@pytest.mark.parametrize(
+    ("x", "said"),
+    [
+        (X + 1.7e9, "lose their digits"),
+        (np.column_stack([X, 2 * X]), "no inverse"),
+        (np.column_stack([X, np.full(4, 0.1)]), "constant feature"),
+    ],
+)
+def test_the_closed_form_says_where_the_textbook_fails(open_window, x, said):
+    window = open_window(experiment_of(x, Y, scaling="standard"))
+    show(window, 0, "closed")
+    assert said in text(window)
+
+
+def test_b_and_w_and_copying(window):
+    button = window.workspace.step.details_button
+    pick_from_button(button, "Write b, w")
+    assert set(redone(window)) == {"b", "w"} and "θ" not in text(window)
+    pick_from_button(button, "Copy as text")
+    settle(window.state)
+    copied = QGuiApplication.clipboard().text()
+    assert copied.startswith("Step 0 → 1") and "w := 0 − 0.1 × (−17.75" in copied and "Converges in" in copied
+
+
+@pytest.mark.parametrize("by_mouse", [True, False])
+def test_the_remedy_is_a_link_and_one_undo_step(window, by_mouse):
+    show(window, 0, alpha=1000.0)
+    box = window.workspace.step.verdict
+    assert box.message.tone == "danger"
+    click(box, QPointF(15, 10))  # beside the link
+    assert window.state.document.experiment.run().settings.alpha == 1000
+    if by_mouse:
+        click(box, box.link_boxes()[0].center())
+    else:
+        window.workspace.step.enlarge_button.setFocus()
+        for name in ("Tab", "Tab", "Return"):
+            key(window, name)
+    assert settle(window.state).selected.trajectory.verdict.status == "converged"
+    key(window, "Ctrl+Z")
+    assert window.state.document.experiment.run().settings.alpha == 1000
+
+
+@pytest.mark.parametrize("detail", ["rule", "rows", "matrix"])
+def test_the_last_step_of_a_run_that_overflows(open_window, detail):
+    window = open_window(experiment_of(X * 1e100, Y * 1e100, alpha=1e-170))
+    show(window, 0, detail)
+    key(window, "End")
+    assert window.workspace.step.heading.text().endswith("the last")
+    assert window.workspace.step.verdict.message.tone == "danger"
+
+
+def test_no_run_is_a_clear_message(open_window):
+    card = open_window(experiment_of([], [])).workspace.step
+    assert card.verdict.isVisible() and "The table is empty" in card.verdict.message.words.detail
+    assert not card.page_view.isVisible()
+
+
+def test_a_landscape_steps_in_x_and_y(open_window):
+    window = open_window(landscape_experiment("himmelblau"))
+    state = show(window, 2, "closed")
+    assert redone(window) == pytest.approx(dict(zip("xy", state.trajectory.theta[3], strict=True)), rel=1e-5)
+
+
+def test_a_trace_shows_what_was_logged_and_no_verdict(window):
+    experiment = window.state.document.experiment
+    trace = Trace([0, 100], [[0, 0], [0.25, 1.75]], np.zeros((2, 2)))
+    window.state.document.apply(experiment.with_run(replace(experiment.run(), trace=trace)))
+    show(window, 40, "rows")
+    card = window.workspace.step
+    assert card.heading.text() == "Step 0 → 100" and "θ₁ = 0 → 1.75" in text(window)
+    assert not card.verdict.isVisible() and window.workspace.runs.list.lines[0].status == ""
+
+
+def test_an_export_stays_inside_its_rectangle(window):
+    show(window, 3, rule="adam")
+    image = QImage(400, 400, QImage.Format.Format_ARGB32)
+    image.fill(0)
+    with QPainter(image) as painter:
+        paint_step(painter, QRectF(50, 50, 300, 250), window.state.playback.snapshot)
+    inked = np.argwhere(np.frombuffer(image.constBits(), np.uint32).reshape(400, 400))
+    assert inked.min(axis=0) == pytest.approx([52, 50], abs=3) and inked.max(axis=0).tolist() == [299, 349]
+
+
+def test_the_typeset_formulas_are_current():
+    sources = {
+        path.stem: ElementTree.parse(path).findtext("{*}desc") for path in resource("formulas").glob("*.svg")
+    }
+    assert sources == {key: formula.latex for key, formula in FORMULAS.items()}, (
+        "run scripts/typeset_formulas.py"
+    )

@@ -1,0 +1,89 @@
+import pytest
+from PySide6.QtCore import QPointF
+
+from tests.ui.driving import choose, click, experiment_of, hover, key, settle, type_into, wheel
+from tests.ui.sheets import pick_from_button
+
+
+@pytest.fixture
+def window(open_window):
+    return open_window(experiment_of([1, 2, 3, 4], [3, 5, 6, 10], alpha=0.1), size=(1280, 720))
+
+
+def runs_of(window):
+    return settle(window.state).results.experiment.runs
+
+
+def click_row(window, row, target=None):
+    runs = window.workspace.runs.list
+    box = runs.targets(row)[target] if target else runs.visualItemRect(runs.item(row))
+    hover(runs.viewport(), QPointF(box.center()))
+    click(runs.viewport(), QPointF(box.center()))
+    settle(window.state)
+
+
+def test_each_line_has_its_name_status_steps_and_live_cost(window):
+    card = window.workspace.runs
+    pick_from_button(card.compare_button, "Three learning rates")
+    snapshot = settle(window.state)
+    assert [line.status for line in card.list.lines] == ["unfinished", "converged", "diverged"]
+    assert all(line.name.count("α = ") == 1 for line in card.list.lines)
+    assert card.list.lines[1].outcome == f"converged in {snapshot.runs[1].trajectory.steps} steps"
+    assert set(card.list.costs.values()) == {"J 21.25"}
+    key(window, "End")
+    assert card.list.costs[1] == "J 0.225"
+    window.state.view.set(hide_answers=True)
+    assert not any(line.status or line.steps for line in card.list.lines)
+    key(window, "Ctrl+Z")
+    assert len(runs_of(window)) == 1
+
+
+def test_the_controls_edit_the_run_that_was_clicked(window):
+    click(window.workspace.runs.add_button)
+    first, second = runs_of(window)
+    assert second.settings.start != first.settings.start
+    click_row(window, 0)
+    type_into(window.workspace.descent.rate.field, "0.02")
+    assert [run.settings.alpha for run in runs_of(window)] == [0.02, 0.1]
+    click_row(window, 1)
+    assert window.workspace.descent.rate.field.text() == "0.1"
+    key(window, "Space")
+    assert window.state.playback.playing
+
+
+def test_duplicate_hide_and_delete_by_mouse(window):
+    choose(window, "Run", "Duplicate this run")
+    key(window, "Ctrl+D")
+    assert len({run.settings for run in runs_of(window)}) == 1
+    click_row(window, 0, "dot")
+    click_row(window, 1, "eye")
+    assert [run.visible for run in runs_of(window)] == [False, False, True]
+    click_row(window, 1, "delete")
+    assert [run.slot for run in runs_of(window)] == [0, 2]
+
+
+def test_the_keyboard_selects_hides_and_deletes_but_one_run_stays(window):
+    key(window, "Ctrl+T")
+    settle(window.state)
+    window.workspace.runs.add_button.setFocus()
+    for name in ("Tab", "Up", "Return"):
+        key(window, name)
+    assert [run.visible for run in runs_of(window)] == [False, True]
+    for _ in range(3):
+        key(window, "Delete")
+        settle(window.state)
+    assert [run.slot for run in runs_of(window)] == [1]
+    assert window.state.document.experiment.problem.table.rows == 4
+
+
+def test_eight_runs_scroll_and_squeeze_nothing(window):
+    card, descent = window.workspace.runs, window.workspace.descent
+    height = descent.height()
+    for _ in range(9):
+        click(card.add_button)
+    assert len(runs_of(window)) == 8 and not card.add_button.isEnabled()
+    assert (descent.height(), window.height()) == (height, 720) and window.workspace.data.height() > 200
+    bar = card.list.verticalScrollBar()
+    assert bar.value() == bar.maximum() > 0  # the newest is in view
+    wheel(card.list.viewport(), None, 20)
+    assert bar.value() == 0
