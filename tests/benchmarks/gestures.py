@@ -1,0 +1,155 @@
+"""The continuous gestures. Each takes a session and a number of frames, and returns their seconds."""
+
+from functools import partial
+from time import perf_counter
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer
+
+from tests.ui import driving
+
+from .stopwatch import rest
+
+_RADIUS = 45  # pixels
+
+
+class _Ticks(QObject):
+    def __init__(self, timer):
+        super().__init__()
+        self.times = []
+        timer.installEventFilter(self)
+
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Timer:
+            self.times.append(perf_counter())
+        return False
+
+
+def play(session, frames, speed=100, start=0):
+    """From each tick of the window's own clock to the last paint before the next tick."""
+    playback, watch, contour = session.playback, session.watch, session.space.surface.plots
+    ticks = _Ticks(playback.findChild(QTimer))
+    playback.seek(start)
+    playback.set_speed(speed)
+    watch.wait(session.idle)
+    before = watch.picture(contour)
+    driving.key(session.window, "Space")
+    assert playback.playing
+    watch.wait(lambda: len(ticks.times) > frames or not playback.playing)
+    playback.pause()
+    rest(0.02)
+    assert watch.picture(contour) != before, "the picture did not change"
+    times, paints = np.array(ticks.times), np.array(watch.paints)
+    first = np.searchsorted(paints, times[:-1])
+    last = np.maximum(np.searchsorted(paints, times[1:]) - 1, first)
+    return (paints[last] - times[:-1]).tolist()
+
+
+def _drag(session, widget, grip, places, watched, done):
+    driving.press(widget, grip)
+    try:
+        session.watch.wait(session.settled)
+        return session.watch.gesture([partial(driving.hover, widget, at) for at in places], done, watched)
+    finally:
+        driving.release(widget, places[-1])
+
+
+def _circle(widget, grip, frames):
+    """Round a circle that touches the grip and lies towards the middle of the widget."""
+    inward = QPointF(widget.rect().center()) - grip
+    first = np.arctan2(-inward.y(), -inward.x())
+    centre = grip - _RADIUS * QPointF(np.cos(first), np.sin(first))
+    angles = first + 0.15 * np.arange(1, frames + 1)
+    return [centre + _RADIUS * QPointF(np.cos(angle), np.sin(angle)) for angle in angles]
+
+
+def _stir(session, widget, grip, frames, done=None, watched=None):
+    places = _circle(widget, grip, frames)
+    return _drag(session, widget, grip, places, watched or widget, done or session.settled)
+
+
+def _slide(session, slider, low, high, frames, watched):
+    fractions = low + (high - low) * np.abs(np.arange(frames + 1) / 30 % 2 - 1)
+    grip, *places = map(slider.point_at, fractions)
+    return _drag(session, slider, grip, places, watched, session.settled)
+
+
+def _spot(canvas, cursor):
+    """The first place down the middle of a plot where the pointer takes this shape."""
+    rect = canvas.axes.rect
+    places = (
+        np.array([x, y]) for x in rect.center().x() + np.arange(0, 60, 10) for y in range(int(rect.bottom()))
+    )
+    return canvas.to_widget(
+        next(at for at in places if rect.contains(*at) and canvas.cursor_at(at) == cursor) + np.array([0, 2])
+    )
+
+
+def start(session, frames, streaming=False):
+    """A frame shows the whole path or, if it is `streaming` in, its first steps."""
+    contour = session.space.surface.plots.contour
+    ring = contour.to_widget(contour.ring_at(session.playback.snapshot.selected))
+    return _stir(session, contour, ring, frames, session.answered if streaming else None, session.space.cost)
+
+
+def line(session, frames):
+    fit = session.space.fit.plot
+    session.playback.seek(2)
+    grip = _spot(fit, Qt.CursorShape.SizeVerCursor)
+    places = [grip + QPointF(0, 3 * (1 + abs((frame + 15) % 30 - 15))) for frame in range(frames)]
+    return _drag(session, fit, grip, places, session.space.surface.plots, session.settled)
+
+
+def point(session, frames):
+    fit, before = session.space.fit.plot, session.document.experiment.problem
+    samples = _stir(session, fit, fit.to_widget(fit.axes.to_pixels(fit.picture.points[3])), frames)
+    assert session.document.experiment.problem != before
+    return samples
+
+
+def alpha(session, frames):
+    return _slide(session, session.space.descent.rate.slider, 0.25, 0.84, frames, session.space.surface.plots)
+
+
+def scrub(session, frames):
+    return _slide(session, session.space.transport.timeline, 0.02, 0.98, frames, session.space.cost)
+
+
+def pan(session, frames):
+    contour = session.space.surface.plots.contour
+    return _stir(session, contour, QPointF(contour.width() * 0.8, contour.height() * 0.2), frames)
+
+
+def zoom(session, frames):
+    contour = session.space.surface.plots.contour
+    turns = [1 if frame % 16 < 8 else -1 for frame in range(frames)]
+    moves = [partial(driving.wheel, contour, None, turn) for turn in turns]
+    return session.watch.gesture(moves, session.settled, contour)
+
+
+def orbit(session, frames):
+    surface = session.space.surface.plots.surface
+    return _stir(session, surface, QPointF(surface.rect().center()), frames)
+
+
+def hover(session, frames):
+    contour = session.space.surface.plots.contour
+    places = _circle(contour, QPointF(contour.rect().center()), frames)
+    moves = [partial(driving.hover, contour, at) for at in places]
+    return session.watch.gesture(moves, session.settled, session.space.surface)
+
+
+def scroll(session, frames):
+    cells = session.space.data.sheet.cells.viewport()
+    turns = [-1 if frame % 30 < 15 else 1 for frame in range(frames)]
+    moves = [partial(driving.wheel, cells, None, turn) for turn in turns]
+    return session.watch.gesture(moves, session.settled, cells)
+
+
+def scroll_bar(session, frames):
+    sheet = session.space.data.sheet
+    bar = sheet.scroll_bar
+    bar.setValue(0)
+    grip = QPointF(bar.width() / 2, 8)
+    places = [grip + QPointF(0, 4 * (1 + abs((frame + 25) % 50 - 25))) for frame in range(frames)]
+    return _drag(session, bar, grip, places, sheet.cells, session.settled)

@@ -1,0 +1,78 @@
+"""Figures as Markdown."""
+
+import math
+import os
+import platform
+import re
+import subprocess
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+_UNITS = {"ms": 1e3, "MB": 1e-6, "/s": 1, "%": 100}
+
+
+@dataclass
+class Sheet:
+    """One table of the report."""
+
+    title: str
+    header: tuple[str, ...]
+    rows: list[tuple[str, ...]] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+
+    def checked(self, found):
+        """The samples among a process's findings. Its errors go under the table."""
+        self.failures += [f"{name}: {error}" for name, error in found.items() if isinstance(error, str)]
+        return {name: samples for name, samples in found.items() if not isinstance(samples, str)}
+
+    def markdown(self):
+        lines = [f"| {' | '.join(row)} |" for row in (self.header, ["---"] * len(self.header), *self.rows)]
+        return "\n".join([f"### {self.title}", "", *lines, *(f"\nFailed: {text}" for text in self.failures)])
+
+
+def number(value):
+    """Three significant digits, or two below 10."""
+    return f"{float(f'{value:.3g}'):,.{0 if value >= 99.95 else 1}f}" if math.isfinite(value) else "–"
+
+
+def quantity(value, unit="ms"):
+    return f"{number(value * _UNITS[unit])} {unit}".replace(" /", "/")
+
+
+def median_and_tail(samples, unit="ms"):
+    """A 95th percentile needs a fair number of samples."""
+    tail = quantity(np.percentile(samples, 95), unit) if len(samples) >= 10 else ""
+    return quantity(np.median(samples), unit), tail
+
+
+def outcome(met):
+    return "met" if met else "**missed**"
+
+
+def machine(launcher):
+    cpus = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.*)", cpus.read_text()) if cpus.exists() else None
+    screen = "Xvfb, with no GPU" if "DISPLAY" in launcher.display else "the desktop's display"
+    libraries = ", ".join(f"{name} {version(name)}" for name in ("NumPy", "PySide6-Essentials", "pyqtgraph"))
+    text = (
+        f"{model[1] if model else platform.processor()}, {os.cpu_count()} cores, {platform.system()}, {screen}. "
+        f"Python {platform.python_version()}, {libraries}."
+    )
+    if launcher.peers:
+        names = ("Orange3", "Orange3-Educational", "PyQt5", "scikit-learn")
+        script = f"import importlib.metadata as m; print(*map(m.version, {names}))"
+        versions = subprocess.check_output([launcher.peers, "-c", script], text=True).split()
+        text += f" Peers: {', '.join(map('{} {}'.format, names, versions))}."
+    return text
+
+
+def with_section(page, name, text):
+    """The page, with `text` between the markers of this name."""
+    before, opening, rest = page.partition(f"<!-- {name} -->")
+    _, closing, after = rest.partition(f"<!-- /{name} -->")
+    if not closing:
+        raise ValueError(f"The page has no markers for “{name}”.")
+    return f"{before}{opening}\n{text}\n{closing}{after}"
