@@ -10,6 +10,7 @@ from contextlib import suppress
 
 from gdviz.text.language import _
 
+_WARNING_ICON = 0x30
 _GREEK = ("theta", "alpha", "beta", "eps", "mu", "sigma", "rho", "lambda", "pi")
 _SPELLINGS = {
     **dict(zip("θαβεμσρλπ", _GREEK, strict=True)),
@@ -61,3 +62,7 @@ def complain(text: str) -> None:
     if sys.stderr is not None:
         with suppress(OSError):
             print(f"gdviz: {text}", file=sys.stderr, flush=True)
+    elif sys.platform == "win32":  # gdviz-gui has no console, and Qt may be what failed
+        import ctypes
+
+        ctypes.windll.user32.MessageBoxW(None, text, "gdviz", _WARNING_ICON)

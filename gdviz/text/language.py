@@ -32,7 +32,8 @@ def system_language() -> str:
     for variable in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
         if name := os.environ.get(variable):
             return closest_language(name)
-    return closest_language((locale.getlocale()[0] or "") if sys.platform == "win32" else "")
+    # Given no name, setlocale only asks. getlocale raises on names such as zh-Hans-CN.
+    return closest_language(locale.setlocale(locale.LC_CTYPE) if sys.platform == "win32" else "")
 
 
 def _(message: str) -> str:

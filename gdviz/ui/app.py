@@ -1,22 +1,24 @@
 """Starts the application and opens the window."""
 
+import atexit
 import gc
 import signal
 import sys
+import threading
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QLocale, Qt, QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QLocale, QThread, QTimer
 
-from gdviz.bundled import resource
 from gdviz.experiment.model import Experiment
 from gdviz.text.language import LANGUAGES, closest_language
-from gdviz.ui.desktop import connect_to_desktop, speak
+from gdviz.ui.desktop import application_icon, connect_to_desktop, speak
 from gdviz.ui.guard import Guard
 from gdviz.ui.state.app_state import open_preferences
 from gdviz.ui.window import MainWindow
 
-_open_windows: set[MainWindow] = set()  # those that IPython's loop keeps running
+_PULSE_MS = 200  # Python can handle a signal only while Python code runs
+_open_windows: set[MainWindow] = set()  # those that `show_experiment` opened
 
 
 def run_window(source: Path | Experiment | None, language: str | None = None) -> int:
@@ -32,18 +34,56 @@ def run_window(source: Path | Experiment | None, language: str | None = None) ->
 
 
 def show_experiment(experiment: Experiment) -> None:
-    """From a script, wait until the window is closed. Under IPython's `%gui qt`, return at once."""
-    application = connect_to_desktop()
+    """Wait until the window is closed; or return at once, where some event loop will keep it running."""
+    connect_to_desktop()
     window = _open(experiment, None)
+    _open_windows.add(window)
+    atexit.register(_abandon_all)  # the latest goes first, and so before Qt's own clean-up
+    window.closed.connect(partial(_forget, window))
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    if str(getattr(shell, "active_eventloop", "")).startswith("qt"):
-        _open_windows.add(window)
-        window.closed.connect(lambda: _open_windows.discard(window))
-        return
-    loop = QEventLoop(application)
-    window.destroyed.connect(loop.quit)
-    loop.exec()
+    if not (
+        str(getattr(shell, "active_eventloop", "")).startswith("qt") or QThread.currentThread().loopLevel()
+    ):
+        _wait_for(window)
+
+
+def _wait_for(window: MainWindow) -> None:
+    """Ctrl+C closes the window and interrupts the caller, as it would any other call."""
+    loop, interrupted = QEventLoop(), threading.Event()
+    window.closed.connect(loop.quit)
+    pulse = QTimer(loop, interval=_PULSE_MS)
+    pulse.timeout.connect(lambda: _abandon(window) if interrupted.is_set() else None)
+    pulse.start()
+    earlier = signal.signal(signal.SIGINT, lambda *_details: interrupted.set())
+    try:
+        loop.exec()
+    finally:
+        pulse.stop()
+        signal.signal(signal.SIGINT, earlier or signal.SIG_DFL)
+    _abandon(window)  # the application may have been told to quit
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    QCoreApplication.processEvents()  # or the desktop would keep the window until Qt next runs
+    if interrupted.is_set():
+        raise KeyboardInterrupt
+
+
+def _abandon(window: MainWindow) -> None:
+    """Close without asking. Unsaved work is offered back at the next launch."""
+    if window in _open_windows:
+        window.shut_down()
+        window.hide()
+        window.closed.emit()
+
+
+def _forget(window: MainWindow) -> None:
+    _open_windows.discard(window)
+    window.deleteLater()
+
+
+def _abandon_all() -> None:
+    """A thread that is still running at exit aborts the process."""
+    for window in list(_open_windows):
+        _abandon(window)
 
 
 def _open(source: Path | Experiment | None, language: str | None) -> MainWindow:
@@ -51,7 +91,7 @@ def _open(source: Path | Experiment | None, language: str | None) -> MainWindow:
     system = closest_language(QLocale.system().uiLanguages()[0])
     speak(language or (remembered if remembered in LANGUAGES else system))
     window = MainWindow(source if isinstance(source, Experiment) else None)
-    window.setWindowIcon(QIcon(str(resource("icons", "gdviz.svg"))))
+    window.setWindowIcon(application_icon())
     guard = Guard(window.state.notices, window)
     guard.install()
     window.closed.connect(guard.remove)

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
+from gdviz.ui.keys import shortcuts
 from gdviz.ui.state.view import ViewStore
 
 
@@ -15,7 +16,7 @@ from gdviz.ui.state.view import ViewStore
 class Command:
     text: str  # translated; a mnemonic's & is the caller's to add
     run: Callable[[], object]
-    keys: tuple[str, ...] = ()  # portable names, such as "Ctrl+O"; Qt turns Ctrl into ⌘ on macOS
+    keys: tuple[str, ...] = ()  # portable names, such as "Ctrl+O"
     enabled: Callable[[], bool] | None = None
     checked: Callable[[], bool] | None = None
     tip: str = ""
@@ -71,7 +72,7 @@ class Menu(QMenu):
                 self.addMenu(Menu(entry.text, entry.entries, self))
             else:
                 action = self.addAction(entry.text)
-                action.setShortcuts([QKeySequence(key) for key in entry.keys])
+                action.setShortcuts(shortcuts(entry.keys))
                 action.setCheckable(entry.checked is not None)
                 action.setToolTip(entry.tip)
                 action.triggered.connect(partial(_run, entry))

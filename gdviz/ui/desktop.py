@@ -4,8 +4,10 @@ import os
 import sys
 
 from PySide6.QtCore import QLibraryInfo, QMessageLogContext, QtMsgType, QTranslator, qInstallMessageHandler
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from gdviz.bundled import resource
 from gdviz.findings import Refusal
 from gdviz.text.desktop import NoWindow
 from gdviz.text.language import set_language
@@ -20,11 +22,21 @@ def connect_to_desktop() -> QApplication:
         map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
     ):
         raise Refusal(NoWindow.NO_DISPLAY)
+    if sys.platform == "win32":
+        import ctypes
+
+        # Without an identity of its own, the window shares Python's taskbar button and icon.
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("gdviz.gdviz")
     earlier = qInstallMessageHandler(_explain_fatal)
     application = QApplication(sys.argv[:1])
     qInstallMessageHandler(earlier)
     application.setApplicationName("gdviz")
+    application.setWindowIcon(application_icon())  # the Dock on a Mac shows this one
     return application
+
+
+def application_icon() -> QIcon:
+    return QIcon(str(resource("icons", "gdviz.svg")))
 
 
 def speak(language: str) -> None:

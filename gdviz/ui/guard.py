@@ -4,16 +4,27 @@ import gc
 import logging
 import signal
 import sys
+from collections.abc import Callable
 from logging.handlers import RotatingFileHandler
-from pathlib import Path
 from types import TracebackType
+from typing import NamedTuple
 
-from PySide6.QtCore import QAbstractEventDispatcher, QObject, QStandardPaths, Qt, Signal
+from PySide6.QtCore import QAbstractEventDispatcher, QObject, Qt, Signal
 
 from gdviz.text.language import _
+from gdviz.ui.folders import data_folder
 from gdviz.ui.state.notices import Notice, Notices
 
 _YOUNG_OBJECTS = 5000
+_on_duty: list["Guard"] = []  # one for each open window, oldest first
+
+
+class _Interpreter(NamedTuple):
+    """What a script gets back when the last window closes."""
+
+    hook: Callable[..., object]
+    collects: bool
+    switch_interval: float
 
 
 class Guard(QObject):
@@ -24,12 +35,16 @@ class Guard(QObject):
     def __init__(self, notices: Notices, parent: QObject) -> None:
         super().__init__(parent)
         self._notices = notices
-        folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
-        self.log_path = Path(folder) / "gdviz" / "errors.log"
-        self._earlier_hook, self._collected = sys.excepthook, gc.isenabled()
+        self.log_path = data_folder() / "errors.log"
+        self._before: _Interpreter = (
+            _on_duty[0]._before
+            if _on_duty
+            else _Interpreter(sys.excepthook, gc.isenabled(), sys.getswitchinterval())
+        )
         self._failed.connect(self._on_failed, Qt.ConnectionType.QueuedConnection)
 
     def install(self) -> None:
+        _on_duty.append(self)
         sys.excepthook = self._report
         # A collection on the worker would destroy Qt objects there, and a timer would wake an idle window.
         gc.disable()
@@ -40,8 +55,13 @@ class Guard(QObject):
         sys.setswitchinterval(0.0005)
 
     def remove(self) -> None:
-        sys.excepthook = self._earlier_hook
-        if self._collected:
+        _on_duty[:] = [guard for guard in _on_duty if guard is not self]
+        if _on_duty:
+            sys.excepthook = _on_duty[-1]._report
+            return
+        sys.excepthook = self._before.hook
+        sys.setswitchinterval(self._before.switch_interval)
+        if self._before.collects:
             gc.enable()
 
     def _on_loop_resting(self) -> None:
@@ -59,7 +79,7 @@ class Guard(QObject):
             self.log_path.parent.mkdir(parents=True, exist_ok=True)
             log = RotatingFileHandler(self.log_path, maxBytes=2**20, backupCount=1, encoding="utf-8")
         except OSError:
-            self._earlier_hook(kind, error, trace)
+            self._before.hook(kind, error, trace)
         else:
             log.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
             log.emit(record)

@@ -1,5 +1,6 @@
 """Puts a theme on the application: palette, style sheet, font and icons."""
 
+import sys
 from dataclasses import asdict
 from functools import cache
 from string import Template
@@ -14,16 +15,18 @@ from gdviz.ui.theme import Theme
 
 FONT_SIZE = 13
 # Each system's own sans-serif with Greek and subscripts, then its Simplified Chinese one.
-_FAMILIES = [
+FAMILIES = [
     *("Segoe UI", "Helvetica Neue", "Noto Sans", "Noto Sans CJK SC", "Liberation Sans", "DejaVu Sans"),
     *("Microsoft YaHei UI", "PingFang SC"),
 ]
+# On a Mac, the name of a missing family makes Qt search every font at launch, and print a warning.
+_MAC_FAMILIES = ["Helvetica Neue", "PingFang SC"]
 
 
 @cache
 def font(size: int = FONT_SIZE, bold: bool = False) -> QFont:
     """Sized in pixels, so that the screen and every export agree."""
-    chosen = QFont(_FAMILIES)
+    chosen = QFont(_MAC_FAMILIES if sys.platform == "darwin" else FAMILIES)
     chosen.setPixelSize(size)
     chosen.setBold(bold)
     return chosen

@@ -3,6 +3,7 @@ import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from unittest.mock import Mock
 from types import SimpleNamespace
 
 import pytest
@@ -101,6 +102,7 @@ def test_fault_in_gdviz_shows_no_traceback(gdviz, monkeypatch):
 
 
 def test_without_a_console(monkeypatch):
+    monkeypatch.setattr("ctypes.windll", Mock(), raising=False)  # Windows would wait on a message box
     monkeypatch.setattr(sys, "stdout", None)
     monkeypatch.setattr(sys, "stderr", None)
     assert [main(line.split()) for line in ("fit --sample four_houses", "--help", "fit", "--no")] == [

@@ -1,7 +1,7 @@
 import gc
 
 import pytest
-from PySide6.QtCore import QEvent, QSettings, QStandardPaths, Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
 from gdviz.ui.state.app_state import AppState
@@ -11,9 +11,8 @@ from tests.ui.driving import settle
 @pytest.fixture(autouse=True)
 def private_home(qapp, tmp_path, monkeypatch):
     """Preferences and recovery files stay in the test's own folder, and no widget outlives its test."""
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "settings"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
-    QStandardPaths.setTestModeEnabled(False)
     gc.disable()  # a collection on the worker would destroy Qt objects there
     yield
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

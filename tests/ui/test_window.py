@@ -307,5 +307,4 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_window_lives_on(tmp_pat
     """
     done = run_script(tmp_path, body)
     assert done.returncode == 0 and "ZeroDivisionError" in done.stdout and "save" in done.stdout
-    if sys.platform == "linux":
-        assert "Traceback" in (tmp_path / "gdviz" / "errors.log").read_text(encoding="utf-8")
+    assert "Traceback" in (tmp_path / "gdviz" / "errors.log").read_text(encoding="utf-8")

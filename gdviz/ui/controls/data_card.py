@@ -16,6 +16,7 @@ from gdviz.ui.controls.data_picker import Picker, credit_for, source_entries
 from gdviz.ui.controls.table_sheet import Sheet
 from gdviz.ui.files.actions import FileActions
 from gdviz.ui.files.starters import formula_experiment
+from gdviz.ui.keys import key_name
 from gdviz.ui.state.app_state import AppState
 from gdviz.ui.widgets.basic import Button, Card, row
 
@@ -32,7 +33,8 @@ class DataCard(Card):
         self.generator: GeneratorPopup | None = None
         self.results: ResultsDialog | None = None
         self.picker = Picker(_("Data to use"), _("Pick a sample, a landscape or a formula"), self._pick)
-        self.open_button = Button(_("Open…"), _("Open your own table, or saved work (Ctrl+O)"), files.open)
+        tip = _("Open your own table, or saved work (Ctrl+O)").replace("Ctrl+O", key_name("Ctrl+O"))
+        self.open_button = Button(_("Open…"), tip, files.open)
         self.model_button = Picker(
             _("Model"), _("Choose y, the features, the degree and the intercept"), self._choose_model
         )

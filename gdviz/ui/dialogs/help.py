@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QFormLayout, QGridLayout, QVBoxLayout, QWidget
 
 from gdviz.text.language import _
 from gdviz.ui.commands import Command, Entries, Submenu
+from gdviz.ui.keys import key_name
 from gdviz.ui.widgets.basic import Button, Card, label, row
 from gdviz.version import VERSION
 
@@ -48,7 +48,7 @@ def _keys(entries: Entries, prefix: str = "") -> Iterator[tuple[str, str]]:
         if isinstance(entry, Submenu) and not callable(entry.entries):
             yield from _keys(entry.entries, "" if "&" in entry.text else entry.text + ": ")
         elif isinstance(entry, Command) and entry.keys:
-            key = QKeySequence(entry.keys[0]).toString(QKeySequence.SequenceFormat.NativeText)
+            key = key_name(entry.keys[0])
             yield {"Right": "→", "Left": "←"}.get(key, key), prefix + entry.text.replace("&", "").rstrip("…")
 
 

@@ -4,7 +4,7 @@ import re
 from xml.etree import ElementTree
 
 from gdviz.ui.panels.ink import text_width
-from gdviz.ui.style import font
+from gdviz.ui.style import FAMILIES
 
 _NAMESPACES = {"": "http://www.w3.org/2000/svg", "xlink": "http://www.w3.org/1999/xlink"}
 _GROUP, _TEXT = (f"{{{_NAMESPACES['']}}}{tag}" for tag in ("g", "text"))
@@ -16,9 +16,11 @@ def portable(drawing: bytes) -> bytes:
     root = ElementTree.fromstring(_NOT_IN_XML.sub(" ", drawing.decode(errors="replace")))
     for element in root.iter():
         element.attrib.pop("font-family", None)
+        if element.get("stroke") == "#000000":  # in no theme: it is how Qt writes the empty pen of a formula
+            element.set("stroke", "none")
     for group in list(root.iter(_GROUP)):
         group[:] = _rejoined([child for child in group if len(child) or child.tag != _GROUP])
-    root.set("font-family", "".join(f"'{family}', " for family in font().families()) + "sans-serif")
+    root.set("font-family", "".join(f"'{family}', " for family in FAMILIES) + "sans-serif")
     for prefix, name in _NAMESPACES.items():
         ElementTree.register_namespace(prefix, name)
     return ElementTree.tostring(root, "utf-8", xml_declaration=True)

@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QDateTime, QFileInfo, QLockFile, QObject, QStandardPaths, QTimer
+from PySide6.QtCore import QDateTime, QFileInfo, QLockFile, QObject, QTimer
 
 from gdviz.experiment.model import Experiment
 from gdviz.experiment.storage import SUFFIX, load_experiment, save_experiment
@@ -19,6 +19,7 @@ from gdviz.text.language import _
 from gdviz.text.messages import sentence
 from gdviz.ui.files.opening import OPEN_LANE
 from gdviz.ui.files.origins import is_changed, is_unsaved, table_of
+from gdviz.ui.folders import data_folder
 from gdviz.ui.state.app_state import AppState
 from gdviz.ui.state.document import Origin
 from gdviz.ui.state.notices import Notice
@@ -29,8 +30,7 @@ _CELLS_A_MILLISECOND = 1000  # a large table is copied less often
 
 
 def recovery_folder() -> Path:
-    base = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
-    return Path(base, "gdviz", "recovery")
+    return data_folder() / "recovery"
 
 
 class Recovery(QObject):

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, QSettings
 
 from gdviz.experiment.model import Experiment
+from gdviz.ui.folders import preferences_file
 from gdviz.ui.state.courtesy import Courtesy
 from gdviz.ui.state.document import Document
 from gdviz.ui.state.jobs import Jobs
@@ -12,7 +13,7 @@ from gdviz.ui.state.view import ViewStore
 
 
 def open_preferences(parent: QObject | None = None) -> QSettings:
-    return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "gdviz", "gdviz", parent)
+    return QSettings(str(preferences_file()), QSettings.Format.IniFormat, parent)
 
 
 class AppState(QObject):

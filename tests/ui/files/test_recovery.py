@@ -3,15 +3,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
 from PySide6.QtCore import QTimer
 
 from gdviz.experiment.storage import load_experiment
 from gdviz.ui.files.recovery import recovery_folder
 from tests.ui.driving import key, settle, spin, wait_until
 from tests.ui.sheets import answering, contents, notice_of, open_file, press_notice_button, type_in_cell
-
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only XDG can redirect the recovery folder")
 
 EDIT_AND_WAIT = """
 from PySide6.QtWidgets import QApplication
