@@ -12,6 +12,7 @@ sys.path.insert(0, str(ROOT))
 from gdviz.text.step_formulas import FORMULAS  # noqa: E402
 
 SIZE = 17
+INK = 'fill="currentColor" stroke="currentColor" stroke-width="0.22"'  # hairlines would fade on screen
 # Left to itself, ziamath spaces := as two operators and ∂ as one, and slants Σ.
 RESPELLINGS = {":=": r"\coloneqq", r"\partial": r"\mathit{∂}", r"\Sigma": r"\mathrm{\Sigma}"}
 
@@ -25,7 +26,7 @@ def typeset(latex: str) -> str:
         spelled = spelled.replace(usual, better)
     opening, _, rest = ziamath.Latex(spelled, size=SIZE, inline=True).svg().partition(">")
     outlines = rest.removesuffix("</svg>").replace(' fill="black"', "")
-    return f'{opening}><desc>{escape(latex)}</desc><g fill="currentColor">{outlines}</g></svg>\n'
+    return f"{opening}><desc>{escape(latex)}</desc><g {INK}>{outlines}</g></svg>\n"
 
 
 def main() -> None:

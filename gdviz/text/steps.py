@@ -111,7 +111,7 @@ def rule_sheet(moment: Moment) -> Iterator[Block]:
     if worked.rows is not None:
         yield _batch(moment)
     if worked.state_after:
-        yield Words(_("Just before that, the rule updates its memory, which starts at 0:"))
+        yield Words(_("These are updated first. They start at 0."))
         yield from _state(moment)
     if settings.decay:
         number = moment.extent.number

@@ -76,11 +76,14 @@ class Workspace(QWidget):
         if (arrangement := (has_data, enlarged, view.presenting)) == self._arrangement:
             return
         self._arrangement = arrangement
+        focused = self.focusWidget()
         usual = {"surface": True, "fit": has_data, "cost": True, "step": not view.presenting}
         for card in (self.surface, self.fit, self.cost, self.step):
             card.setVisible(card.name == enlarged if enlarged else usual[card.name])
         self._lower.setVisible(enlarged != "surface")
         self.sidebar.setVisible(not view.presenting)
         self.presenting_rate.setVisible(view.presenting)
+        if focused is not None and not focused.isVisible():
+            self.setFocus()  # Qt would pass the focus to a button, and Space would press it
         self._column.setStretchFactor(self.data, int(has_data))
         self._column.setStretch(self._column.count() - 1, int(not has_data))

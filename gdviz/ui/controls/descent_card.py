@@ -55,7 +55,7 @@ class DescentCard(Card):
 
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.body.setSpacing(4)
-        self.body.setContentsMargins(12, 8, 12, 6)
+        self.body.setContentsMargins(12, 7, 12, 4)
         self.body.addWidget(self.rate)
         self.body.addWidget(self.batches)
         self.body.addLayout(row(label(_("Update rule"), "muted"), None, self.rule))

@@ -69,6 +69,7 @@ class RateControl(QWidget):
         """`inline` puts it all on one row, without the caption."""
         super().__init__()
         self._state, self._selection = state, Selection(state, self)
+        self._field_ems = 4.8 if inline else 6.4
         self._lane = f"zones-{id(self)}"
         self._surveyed: tuple[Objective, Settings] | None = None
         self._awaiting = True  # the track still belongs to another problem, so its zones are not shown
@@ -108,7 +109,7 @@ class RateControl(QWidget):
         self.destroyed.connect(partial(state.jobs.cancel, self._lane))
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.field.setFixedWidth(round(6.4 * self.font().pixelSize()))
+        self.field.setFixedWidth(round(self._field_ems * self.font().pixelSize()))
         self._refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:

@@ -20,6 +20,7 @@ GAP = 5  # between the page and the verdict
 _PADDING = QPointF(10, 6)
 _ROOMY_WIDTH, _TWO_COLUMN_WIDTH = 460, 820
 _LARGEST_GROWTH = 1.35
+_ROOM_ROUND_ROWS, _ROW_PITCH, _FEWEST_ROWS = 160, 17, 5  # an export lists only the rows that fit
 
 
 def magnification(width: float, height: float, zoom: float) -> float:
@@ -128,7 +129,8 @@ def paint_step(painter: QPainter, rect: QRectF, snapshot: Snapshot) -> None:
         banner.paint(painter, banner.height)
         painter.restore()
         height -= banner.height + GAP
-    moment = moment_of(snapshot, extent_for(width))
+    rows = max(int(height - _ROOM_ROUND_ROWS) // _ROW_PITCH, _FEWEST_ROWS)
+    moment = moment_of(snapshot, replace(extent_for(width), rows=rows))
     if moment is not None and snapshot.selected is not None and height > 0:
         details = details_for(moment, snapshot.view.step_detail, width)
         columns: list[list[Block]] = [sheet(moment, detail) for detail in details]

@@ -24,6 +24,7 @@ from gdviz.ui.widgets.basic import LiveLabel, claims_key, plain_tip
 
 _TITLE_GROWTH = 15 / 13
 _SCROLL_STEP = 16
+_END_MARGIN = 3
 
 
 class LiveTitle(LiveLabel):
@@ -90,7 +91,8 @@ class PageView(QAbstractScrollArea):
             (self.verticalScrollBar(), self.page.height, room.height()),
             (self.horizontalScrollBar(), self.page.width, room.width()),
         ):
-            bar.setRange(0, max(math.floor(length * self._scale) - visible - 1, 0))
+            hidden = math.floor(length * self._scale) - visible
+            bar.setRange(0, hidden + _END_MARGIN if hidden > 1 else 0)
             bar.setPageStep(visible)
 
 

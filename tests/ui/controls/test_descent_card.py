@@ -75,6 +75,8 @@ def test_presenting_in_the_middle_of_a_drag_ends_it(window):
     release(window, QPointF(1, 1))
     settle(window.state)
     assert float(window.workspace.presenting_rate.field.text()) == settings(window).alpha != 0.1
+    key(window, "Space")
+    assert window.state.playback.playing
 
 
 def test_the_keyboard_moves_alpha_and_not_the_playhead(window):
