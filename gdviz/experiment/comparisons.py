@@ -19,6 +19,10 @@ _CRAWLING_STEPS = 100
 _DIVERGING_STEPS = 40
 
 
+def usual_batch_size(rows: int) -> int:
+    return min(32, max(2, rows // 8))
+
+
 def applies(kind: str, prepared: Prepared) -> bool:
     if kind in ("rates", "rules"):
         return True
@@ -75,7 +79,7 @@ def _scalings(objective: Objective, base: Settings) -> list[Settings]:
 
 def _batches(objective: Objective, base: Settings) -> list[Settings]:
     rows = objective.rows
-    mini = base.batch_size if base.batch_size and 1 < base.batch_size < rows else min(32, max(2, rows // 8))
+    mini = base.batch_size if base.batch_size and 1 < base.batch_size < rows else usual_batch_size(rows)
     sizes = [None, mini, 1] if mini < rows else [None, 1]
     return [replace(base, batch_size=size, alpha=None) for size in sizes]
 

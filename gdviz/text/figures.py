@@ -8,7 +8,7 @@ from gdviz.descent.trajectory import Trajectory
 from gdviz.experiment.prepared import Prepared
 from gdviz.text.language import _
 from gdviz.text.model import term_names
-from gdviz.text.numbers import subscript
+from gdviz.text.symbols import Notation, parameter_symbols
 
 _Line = list[float | None]
 
@@ -24,16 +24,18 @@ class Figures:
 
 
 def figures_of(
-    prepared: Prepared, trajectory: Trajectory, step: int = -1, notation: str = "theta", answers: bool = True
+    prepared: Prepared,
+    trajectory: Trajectory,
+    step: int = -1,
+    notation: Notation = "theta",
+    answers: bool = True,
 ) -> Figures:
     """One row for each θ, then J, MSE and R², and y where it is scaled."""
     objective, theta, cost = trajectory.objective, trajectory.theta[step], float(trajectory.cost[step])
     assert isinstance(objective, LeastSquares)
     data, first = objective.data, int(objective.data.intercept)
-    names = [
-        f"{_symbol(index, data.size - first, notation)}  {name}"
-        for index, name in enumerate(term_names(prepared), 1 - first)
-    ]
+    symbols = parameter_symbols(prepared, notation)
+    names = [f"{symbol}  {name}" for symbol, name in zip(symbols, term_names(prepared), strict=True)]
     names += ["J", _("MSE"), "R²"]
 
     def measures(cost: float) -> _Line:
@@ -58,9 +60,3 @@ def figures_of(
             of_target = {offset: objective.target_offset, scale: objective.target_scale}
             columns = {heading: [*line, of_target.get(heading)] for heading, line in columns.items()}
     return Figures(names, columns)
-
-
-def _symbol(index: int, terms: int, notation: str) -> str:
-    if notation == "theta":
-        return "θ" + subscript(index)
-    return "w" + subscript(index) * (terms > 1) if index else "b"

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from gdviz.descent.settings import RuleName, Scaling
 from gdviz.experiment.prepared import Prepared
 from gdviz.text.language import N_, _
-from gdviz.text.numbers import MINUS, format_number, subscript, superscript
+from gdviz.text.numbers import MINUS, format_number, superscript
+from gdviz.text.symbols import term_symbols
 
 _RULES: dict[RuleName, str] = {
     "gd": N_("Gradient descent"),
@@ -47,8 +48,7 @@ def equation(prepared: Prepared, theta: Iterable[float], digits: int = 4) -> str
     if data is None:
         pairs = zip(prepared.feature_names, theta, strict=True)
         return ", ".join(f"{name} = {format_number(value, digits)}" for name, value in pairs)
-    several = len(prepared.feature_names) > 1
-    symbols = [" " + _raised("x" + subscript(j + 1) * several, power) for j, power in data.terms]
+    symbols = [" " + symbol for symbol in term_symbols(data)]
     text = ""
     for symbol, value in zip([""] * data.intercept + symbols, theta, strict=True):
         if text:

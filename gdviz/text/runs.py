@@ -9,6 +9,7 @@ from gdviz.experiment.model import Experiment, Regression, Run
 from gdviz.text.language import _, ngettext
 from gdviz.text.model import rule_title, scaling_title
 from gdviz.text.numbers import format_count, format_number
+from gdviz.text.symbols import CONSTANT_SYMBOLS
 
 _MOST_PARTS = 3
 Describe = Callable[[Run], str]
@@ -85,9 +86,10 @@ def _start(settings: Settings) -> str:
 
 
 def _constants(settings: Settings) -> str:
-    symbols = {"momentum": "β", "smoothing": "ρ", "beta1": "β₁", "beta2": "β₂", "eps": "ε"}
-    changed = [name for name in symbols if getattr(settings, name) != getattr(Settings, name)]
-    return ", ".join(f"{symbols[name]} = {format_number(getattr(settings, name))}" for name in changed)
+    changed = [name for name in CONSTANT_SYMBOLS if getattr(settings, name) != getattr(Settings, name)]
+    return ", ".join(
+        f"{CONSTANT_SYMBOLS[name]} = {format_number(getattr(settings, name))}" for name in changed
+    )
 
 
 def _order(settings: Settings) -> str:

@@ -14,7 +14,6 @@ from gdviz.ui.state.app_state import AppState
 from gdviz.ui.widgets.basic import Button, Card, LiveLabel, Segmented, label, row
 from gdviz.ui.widgets.fields import Dropdown
 
-_LARGEST_USUAL_BATCH = 32
 _RULE_TIPS: dict[RuleName, str] = {
     "gd": N_("Step against the gradient, all parameters at once"),
     "sequential": N_("The classic mistake: each derivative is taken after the updates before it"),

@@ -5,28 +5,14 @@ from gdviz.descent.plane import Plane
 from gdviz.text.language import _
 from gdviz.text.messages import sentence
 from gdviz.text.model import term_names
-from gdviz.text.numbers import format_number, subscript
+from gdviz.text.numbers import format_number
+from gdviz.text.symbols import parameter_symbols
 from gdviz.ui.state.snapshot import Snapshot
 
 
 def symbols(snapshot: Snapshot) -> list[str]:
-    """θ₀, θ₁, … or b, w; on a landscape x and y."""
     assert snapshot.prepared is not None
-    data = snapshot.prepared.data
-    if data is None:
-        return list(snapshot.prepared.feature_names)
-    indices = range(1 - data.intercept, 1 + len(data.terms))
-    if snapshot.view.notation == "theta":
-        return ["θ" + subscript(index) for index in indices]
-    return ["w" + subscript(index) * (len(data.terms) > 1) if index else "b" for index in indices]
-
-
-def surface_title(snapshot: Snapshot) -> str:
-    if snapshot.selected is None:
-        return _("Cost surface")
-    letters = symbols(snapshot)
-    name = _("Cost curve J({parameters})") if len(letters) == 1 else _("Cost surface J({parameters})")
-    return name.format(parameters=", ".join(letters if len(letters) <= 3 else [letters[0], "…", letters[-1]]))
+    return list(parameter_symbols(snapshot.prepared, snapshot.view.notation))
 
 
 def axis_titles(snapshot: Snapshot, plane: Plane) -> list[str]:

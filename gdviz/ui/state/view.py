@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from PySide6.QtCore import QObject, Signal
 
+from gdviz.text.symbols import Notation
 from gdviz.ui.theme import LIGHT, Theme
 
 PanelName = Literal["surface", "fit", "cost", "step"]
@@ -20,7 +21,7 @@ class View:
     by_epoch: bool = False
     errors: Literal["bars", "squares", "none"] = "bars"
     hide_answers: bool = False
-    notation: Literal["theta", "bw"] = "theta"
+    notation: Notation = "theta"
     scaled_start: bool = False  # the start is typed in the descent's coordinates
     step_detail: Literal["rule", "rows", "matrix", "closed"] = "rule"
     gradient_field: bool = False
