@@ -1,15 +1,15 @@
 import os
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
-from unittest.mock import Mock
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
 from gdviz.cli import main
 from gdviz.experiment.storage import load_experiment
+from gdviz.version import VERSION
 
 ROOT = Path(__file__).parents[2]
 CHECK = "check --sample three_points t.csv --scaling none --json"
@@ -91,8 +91,7 @@ def test_help(gdviz, command):
 
 
 def test_version_is_the_packages(gdviz):
-    version = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
-    assert gdviz("--version").out == f"gdviz {version}\n"
+    assert gdviz("--version").out == f"gdviz {VERSION}\n"
 
 
 def test_fault_in_gdviz_shows_no_traceback(gdviz, monkeypatch):

@@ -259,6 +259,7 @@ def test_every_control_has_a_name_and_a_tooltip(window):
         for kind in kinds
         for each in window.workspace.findChildren(kind)
         if each.isVisible() and not each.objectName().startswith("qt_")
+        if type(each) is not QAbstractButton  # a table's corner, which has no name in Qt 6.8
     ]
     assert len(controls) > 30
     assert [each for each in controls if not (each.accessibleName() and each.toolTip())] == []
