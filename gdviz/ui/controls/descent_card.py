@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QSizePolicy
 
 from gdviz.descent.settings import RULE_NAMES, RuleName, Settings
+from gdviz.experiment.comparisons import usual_batch_size
 from gdviz.text.language import N_, _, ngettext
 from gdviz.text.model import rule_title
 from gdviz.text.numbers import format_count, format_number
@@ -74,7 +75,7 @@ class DescentCard(Card):
     def _on_batches_chosen(self, kind: str) -> None:
         if kind != _batch_kind(self._selection.settings):
             objective = self._selection.objective
-            few = min(max(objective.rows // 8 if objective else 0, 2), _LARGEST_USUAL_BATCH)
+            few = usual_batch_size(objective.rows if objective else 0)
             self._selection.change(batch_size={"batch": None, "mini": few, "stochastic": 1}[kind])
 
     def _on_rule_chosen(self, rule: RuleName) -> None:

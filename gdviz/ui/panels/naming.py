@@ -15,6 +15,14 @@ def symbols(snapshot: Snapshot) -> list[str]:
     return list(parameter_symbols(snapshot.prepared, snapshot.view.notation))
 
 
+def surface_title(snapshot: Snapshot) -> str:
+    if snapshot.selected is None:
+        return _("Cost surface")
+    letters = symbols(snapshot)
+    name = _("Cost curve J({parameters})") if len(letters) == 1 else _("Cost surface J({parameters})")
+    return name.format(parameters=", ".join(letters if len(letters) <= 3 else [letters[0], "…", letters[-1]]))
+
+
 def axis_titles(snapshot: Snapshot, plane: Plane) -> list[str]:
     assert snapshot.prepared is not None
     letters = symbols(snapshot)
