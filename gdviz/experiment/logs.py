@@ -22,12 +22,17 @@ from gdviz.tables.writing import write_table
 
 def read_trace(path: Path | str, size: int, pause: Pause = no_pause) -> Trace:
     """`size` is the model's number of parameters."""
-    content = read_bytes(Path(path))
+    return read_trace_text(text_of_log(Path(path), pause), size, pause)
+
+
+def text_of_log(path: Path, pause: Pause = no_pause) -> str:
+    """A workbook's first sheet becomes comma-separated text."""
+    content = read_bytes(path)
     if not content.startswith(SIGNATURES):
-        return read_trace_text(decode(content)[0], size, pause)
+        return decode(content)[0]
     text = io.StringIO()
     write_table(read_table(path).table, text, pause)
-    return read_trace_text(text.getvalue(), size, pause)
+    return text.getvalue()
 
 
 def read_trace_text(text: str, size: int, pause: Pause = no_pause) -> Trace:
@@ -94,7 +99,7 @@ def _columns(labels: list[Label], values: Floats, size: int) -> tuple[int | None
             if column in plain and not (values[:, column] < 0).any()
         ]
         if ends:  # an unnamed cost: the one that falls, else the last
-            theta.remove(max(ends, key=lambda column: bool((np.diff(values[:, column]) <= 0).all())))
+            theta.remove(max(ends, key=lambda column: bool((values[1:, column] <= values[:-1, column]).all())))
     if len(theta) != size:
         raise Refusal(BadTrace.PARAMETER_COUNT, found=len(theta), size=size)
     if not any(labels[column].name == "a" for column in theta):  # a + bx is as common as ax + b
@@ -108,7 +113,7 @@ def _place(label: Label) -> int:
 
 def _counts(values: Floats) -> bool:
     whole = np.isfinite(values).all() and (values == values.round()).all()
-    return bool(whole and values[0] >= 0 and (np.diff(values) > 0).all())
+    return bool(whole and values[0] >= 0 and (values[1:] > values[:-1]).all())
 
 
 def _refuse_gaps(lines: list[Record], model: Record, counted: bool) -> None:

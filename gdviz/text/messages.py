@@ -6,11 +6,11 @@ from numbers import Integral, Real
 from typing import Any
 
 from gdviz.findings import Note, Refusal
-from gdviz.text import checking, desktop, exports, files, fitting, formulas, reading
+from gdviz.text import checking, desktop, exports, files, fitting, formulas, lessons, reading
 from gdviz.text.language import _
 from gdviz.text.numbers import format_count, format_number
 
-_AREAS = (checking, desktop, exports, files, fitting, formulas, reading)
+_AREAS = (checking, desktop, exports, files, fitting, formulas, lessons, reading)
 # A template is a marked string, or a function of the facts that returns a translated one (for plurals).
 TEMPLATES: dict[Enum, str | Callable[[Mapping[str, Any]], str]] = {
     cause: template for area in _AREAS for cause, template in area.TEMPLATES.items()
@@ -37,6 +37,8 @@ def fill(template: str, facts: Mapping[str, Any]) -> str:
 
 
 def _spell(fact: object) -> str:
+    if isinstance(fact, Refusal):
+        return sentence(fact)
     if isinstance(fact, Integral):
         return format_count(int(fact))
     if isinstance(fact, Real):

@@ -57,7 +57,9 @@ class Menu(QMenu):
         self._commands: dict[QAction, Command] = {}
         self.aboutToShow.connect(self._on_about_to_show)
         self.aboutToHide.connect(self._on_about_to_hide)
-        if not callable(entries):
+        if callable(entries):
+            self.addAction("…")  # macOS leaves an empty menu out of the menu bar
+        else:
             self._fill(entries)
 
     def shortcuts(self) -> list[QAction]:

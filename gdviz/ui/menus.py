@@ -6,13 +6,15 @@ from gdviz.text.language import LANGUAGES, _, current_language
 from gdviz.ui.commands import Command, Submenu, choice, switch
 from gdviz.ui.controls.runs_card import run_entries
 from gdviz.ui.dialogs.help import show_about, show_keys
+from gdviz.ui.lessons.menu import lesson_entries
 
 if TYPE_CHECKING:
     from gdviz.ui.window import MainWindow
 
 
 def menu_bar(window: "MainWindow") -> list[Submenu]:
-    return [_file(window), _edit(window), _view(window), _run(window), _help(window)]
+    lessons = Submenu(_("&Lessons"), lambda: lesson_entries(window))
+    return [_file(window), _edit(window), _view(window), _run(window), lessons, _help(window)]
 
 
 def _file(window: "MainWindow") -> Submenu:
@@ -104,6 +106,7 @@ def _run(window: "MainWindow") -> Submenu:
             *run_entries(window.state),
             None,
             *window.workspace.data.result_entries(),
+            Command(_("Check my code…"), window.check_code, ("Ctrl+K",)),
         ],
     )
 

@@ -1,5 +1,7 @@
 """The main window: it owns the state, and builds the widgets that show it."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow
@@ -12,9 +14,13 @@ from gdviz.ui.desktop import speak
 from gdviz.ui.export.actions import ExportActions
 from gdviz.ui.files.actions import FileActions
 from gdviz.ui.files.starters import first_experiment
+from gdviz.ui.lessons.session import LessonSession
 from gdviz.ui.menus import menu_bar
 from gdviz.ui.state.app_state import AppState
 from gdviz.ui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from gdviz.ui.dialogs.check import CheckDialog
 
 
 class MainWindow(QMainWindow):
@@ -27,6 +33,8 @@ class MainWindow(QMainWindow):
         self.appearance = Appearance(self.state, self)
         self.files = FileActions(self.state, self)
         self.exports = ExportActions(self)
+        self.lessons = LessonSession(self.state, self)
+        self.checker: CheckDialog | None = None
         self.workspace: Workspace
         self.notice_bar: NoticeBar
         self._menus: list[Menu] = []
@@ -43,6 +51,13 @@ class MainWindow(QMainWindow):
         self.state.preferences.setValue("language", code)
         self.state.notices.dismiss()
         QTimer.singleShot(0, self, self._rebuild)  # not from inside the menu that is about to go
+
+    def check_code(self) -> None:
+        from gdviz.ui.dialogs.check import CheckDialog
+
+        self.lessons.leave()  # homework is on the user's own data
+        self.checker = self.checker or CheckDialog(self.state, self)
+        self.checker.present()
 
     def escape(self) -> None:
         """Undo the latest of: a notice, an enlarged panel, presenting."""
@@ -62,6 +77,7 @@ class MainWindow(QMainWindow):
         if not self.files.confirm_close():
             event.ignore()
             return
+        self.lessons.leave()  # so that the user's own view is what is remembered
         self.appearance.remember(self.workspace.splitters)
         self.shut_down()
         event.accept()
@@ -81,7 +97,7 @@ class MainWindow(QMainWindow):
         event.accept()
 
     def _build(self) -> None:
-        self.workspace = Workspace(self.state, self.files)
+        self.workspace = Workspace(self.state, self.files, self.lessons)
         self.setCentralWidget(self.workspace)
         self.appearance.restore_splitters(self.workspace.splitters)
         self.notice_bar = NoticeBar(self.state, self)
@@ -100,6 +116,8 @@ class MainWindow(QMainWindow):
             widget.hide()
             widget.deleteLater()
         self._build()
+        if self.checker is not None:
+            self.checker = self.checker.rebuilt(self)
 
     def _on_document_changed(self) -> None:
         self._drop_hint()

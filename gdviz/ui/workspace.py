@@ -1,5 +1,7 @@
 """The arrangement of the cards, and which of them are on show."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
@@ -15,10 +17,15 @@ from gdviz.ui.controls.runs_card import RunsCard
 from gdviz.ui.controls.scaling_row import ScalingRow
 from gdviz.ui.controls.transport import Transport
 from gdviz.ui.files.actions import FileActions
+from gdviz.ui.lessons.session import LessonSession
 from gdviz.ui.state.app_state import AppState
+
+if TYPE_CHECKING:
+    from gdviz.ui.lessons.pane import LessonPane
 
 GAP = 8
 _SIDEBAR_WIDTH = 300
+_LESSON_WIDTH, _PRESENTED_LESSON_WIDTH = 340, 460
 
 
 def _splitter(orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
@@ -32,9 +39,10 @@ def _splitter(orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSpli
 
 
 class Workspace(QWidget):
-    def __init__(self, state: AppState, files: FileActions) -> None:
+    def __init__(self, state: AppState, files: FileActions, lessons: LessonSession) -> None:
         super().__init__()
-        self._state = state
+        self._state, self._lessons = state, lessons
+        self.lesson: LessonPane | None = None
         self._arrangement: object = None
         self.data, self.descent, self.runs = DataCard(state, files), DescentCard(state), RunsCard(state)
         self.scaling = ScalingRow(state)
@@ -67,13 +75,16 @@ class Workspace(QWidget):
 
         state.view.changed.connect(self._arrange)
         state.document.changed.connect(self._arrange)
+        lessons.changed.connect(self._arrange)
+        lessons.scene_arrived.connect(self.surface.plots.reframe)
         self._arrange()
 
     def _arrange(self) -> None:
         view = self._state.view.value
         has_data = isinstance(self._state.document.experiment.problem, Regression)
         enlarged = None if view.enlarged == "fit" and not has_data else view.enlarged
-        if (arrangement := (has_data, enlarged, view.presenting)) == self._arrangement:
+        page = self._lessons.page
+        if (arrangement := (has_data, enlarged, view.presenting, id(page))) == self._arrangement:
             return
         self._arrangement = arrangement
         focused = self.focusWidget()
@@ -81,9 +92,26 @@ class Workspace(QWidget):
         for card in (self.surface, self.fit, self.cost, self.step):
             card.setVisible(card.name == enlarged if enlarged else usual[card.name])
         self._lower.setVisible(enlarged != "surface")
-        self.sidebar.setVisible(not view.presenting)
+        self.sidebar.setVisible(page is not None or not view.presenting)
         self.presenting_rate.setVisible(view.presenting)
         if focused is not None and not focused.isVisible():
             self.setFocus()  # Qt would pass the focus to a button, and Space would press it
-        self._column.setStretchFactor(self.data, int(has_data))
-        self._column.setStretch(self._column.count() - 1, int(not has_data))
+        self._column.setStretchFactor(self.data, 2 * has_data)
+        self._column.setStretch(self._column.count() - 1, int(not has_data and page is None))
+        self._arrange_lesson()
+
+    def _arrange_lesson(self) -> None:
+        """A lesson's page takes the place of the cards that it does not need."""
+        page, view = self._lessons.page, self._state.view.value
+        if page is not None and self.lesson is None:
+            from gdviz.ui.lessons.pane import LessonPane
+
+            self.lesson = LessonPane(self._lessons)
+            self._column.insertWidget(0, self.lesson, 3)
+            self.lesson.setFocus()
+        wanted = () if page is None or (view.presenting and not page.needs_cards) else page.cards
+        for name, card in {"data": self.data, "descent": self.descent, "runs": self.runs}.items():
+            card.setVisible(page is None or name in wanted)
+        if self.lesson is not None:
+            self.lesson.setMinimumWidth(_PRESENTED_LESSON_WIDTH if view.presenting else _LESSON_WIDTH)
+            self.lesson.setVisible(page is not None)

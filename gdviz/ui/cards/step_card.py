@@ -118,6 +118,7 @@ class StepCard(PanelCard):
             snapshot.results,
             snapshot.in_gesture,
             view.hide_answers,
+            view.checked,
             view.theme.name,
             size,
             scale,

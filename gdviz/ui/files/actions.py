@@ -32,8 +32,8 @@ class FileActions(QObject):
         self._dismissed: Experiment | None = None  # what the user agreed to close
         self._recent = RecentFiles(state.preferences)
         self._saver = Saver(state, window, self._recent)
-        self._opener = Opener(state, window, self._recent, self._may_replace)
-        self._recovery = Recovery(state, self._may_replace, self)
+        self._opener = Opener(state, window, self._recent, self._may_drop)
+        self._recovery = Recovery(state, self._may_drop, self)
 
     @property
     def modified(self) -> bool:
@@ -74,7 +74,7 @@ class FileActions(QObject):
 
     def start(self, experiment: Experiment, origin: Origin | None = None) -> bool:
         """Put a sample or other ready work on screen, unless the user would rather keep what is there."""
-        if not self._may_replace():
+        if not self._may_drop():
             return False
         self._state.jobs.cancel(OPEN_LANE)
         self._state.notices.dismiss()
@@ -110,8 +110,11 @@ class FileActions(QObject):
         return doubt is not None
 
     def save(self, elsewhere: bool = False) -> None:
+        """During a lesson, Save still means the user's unsaved work; Save As takes the scene on screen."""
         self._commit_typing()
-        self._saver.save(self._state.document.experiment, self._state.document.origin, elsewhere)
+        document = self._state.document
+        on_screen = document.experiment, document.origin
+        self._saver.save(*(document.own_work if self.modified and not elsewhere else on_screen), elsewhere)
 
     def suggest_path(self, ending: str) -> Path:
         """A name for a file made from the work on screen."""
@@ -135,11 +138,6 @@ class FileActions(QObject):
     def _export_table(self) -> None:
         self._commit_typing()
         self._saver.export_table()
-
-    def _may_replace(self) -> bool:
-        """During a lesson, the user's own work is set aside and in no danger."""
-        document = self._state.document
-        return document.own_work[1] is not document.origin or self._may_drop()
 
     def _may_drop(self) -> bool:
         self._commit_typing()

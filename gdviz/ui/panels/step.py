@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
+from gdviz.text.checking import explain_check
 from gdviz.text.language import _
 from gdviz.text.messages import sentence
 from gdviz.text.sheets import COMPACT, COMPLETE, ROOMY, Block, Extent, plain_text
@@ -61,8 +62,12 @@ def message_of(snapshot: Snapshot) -> Message | None:
     state, refusal = snapshot.selected, snapshot.results.refusal
     if state is None:
         return None if refusal is None else Message("warning", Explanation("", sentence(refusal), None))
-    if state.run.trace is not None or snapshot.view.hide_answers:
+    if snapshot.view.hide_answers:
         return None
+    if state.run.trace is not None:
+        if (found := snapshot.finding) is None:
+            return Message("info", Explanation("", _("Checking…"), None))
+        return Message("good" if found.finding == "matches" else "warning", explain_check(found))
     verdict = state.trajectory.verdict
     if verdict is None:
         return Message("info", Explanation("", _("Still working out how this run ends…"), None))

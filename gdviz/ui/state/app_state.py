@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject, QSettings
 
 from gdviz.experiment.model import Experiment
 from gdviz.ui.folders import preferences_file
+from gdviz.ui.state.checks import Checks
 from gdviz.ui.state.courtesy import Courtesy
 from gdviz.ui.state.document import Document
 from gdviz.ui.state.jobs import Jobs
@@ -26,6 +27,7 @@ class AppState(QObject):
         self.notices = Notices(self)
         self.jobs = Jobs(courtesy, self)
         self.playback = Playback(self.document, self.view, courtesy, self)
+        Checks(self.playback, self.view, self.jobs, self)
         self.jobs.refused.connect(self.notices.refuse)
         self.document.opened.connect(self._on_document_opened)
 

@@ -55,6 +55,10 @@ class Document(QObject):
         return bool(self._future)
 
     @property
+    def is_staged(self) -> bool:
+        return self._set_aside is not None
+
+    @property
     def own_work(self) -> tuple[Experiment, Origin]:
         """The user's experiment, also while it is set aside for a lesson."""
         version = self._set_aside[0] if self._set_aside else self._now
@@ -76,11 +80,14 @@ class Document(QObject):
 
     def open(self, experiment: Experiment, origin: Origin | None = None) -> None:
         """Put other work in its place, undoably. By default it counts as stored, as a sample does."""
+        self._unstage()
         self._gesture_recorded = False
         self._push(_Version(experiment, origin or Origin(stored=experiment)))
         self.opened.emit()
 
     def mark_stored(self, origin: Origin, path: Path, experiment: Experiment) -> None:
+        if (own := self.own_work[1]).path == path:
+            own.stored = None  # a lesson's scene may have been saved over it
         origin.path, origin.stored = path, experiment
         self.changed.emit()
 
@@ -97,19 +104,24 @@ class Document(QObject):
     def redo(self) -> None:
         self._travel(self._future, self._past)
 
-    def set_aside(self) -> None:
-        """Keep the user's work and its history safe until `take_back`."""
-        if self._set_aside is None:
-            self._set_aside = self._now, self._past, self._future
-            self._now = _Version(self.experiment, Origin(stored=self.experiment))
-            self._past, self._future = [], []
+    def stage(self, experiment: Experiment) -> None:
+        """Show a lesson's scene. The user's work and its history are safe until `take_back` or `open`."""
+        self._set_aside = self._set_aside or (self._now, self._past, self._future)
+        self._now, self._past, self._future = _Version(experiment, Origin(stored=experiment)), [], []
+        self._gesture_recorded = False
+        self.changed.emit()
+        self.opened.emit()
 
     def take_back(self) -> None:
+        if self.is_staged:
+            self._unstage()
+            self.changed.emit()
+            self.opened.emit()
+
+    def _unstage(self) -> None:
         if self._set_aside is not None:
             self._now, self._past, self._future = self._set_aside
             self._set_aside = None
-            self.changed.emit()
-            self.opened.emit()
 
     def _push(self, version: _Version) -> None:
         if not self._gesture_recorded:

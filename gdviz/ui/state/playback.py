@@ -74,6 +74,10 @@ class Playback(QObject):
             playhead = math.floor(max(playhead, 0.0) * finest + 1e-7) / finest
         self._publish(playhead=playhead)
 
+    def place(self, playhead: float) -> None:
+        """Set the playhead exactly, for runs that may not have arrived yet."""
+        self._publish(playhead=playhead)
+
     def step(self) -> None:
         self.pause()
         if self.snapshot.playhead < self.snapshot.length or not self.settled:

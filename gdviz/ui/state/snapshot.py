@@ -8,6 +8,7 @@ from gdviz.arrays import Floats, Indices
 from gdviz.descent.objective import Objective
 from gdviz.descent.trajectory import Trajectory
 from gdviz.descent.worked import batch_rows
+from gdviz.experiment.checking import CheckResult
 from gdviz.experiment.model import Run
 from gdviz.experiment.prepared import Prepared
 from gdviz.ui.state.results import Results
@@ -80,6 +81,15 @@ class Snapshot:
     def selected(self) -> RunState | None:
         slot = self.results.experiment.selected
         return next((state for state in self.runs if state.run.slot == slot), None)
+
+    @property
+    def finding(self) -> CheckResult | None:
+        """The checker's, where the selected run is a θ history and has been checked as it now stands."""
+        checked, experiment = self.view.checked, self.results.experiment
+        if checked is None:
+            return None
+        now = experiment.problem, experiment.run().settings, experiment.run().trace
+        return checked.result if (checked.problem, checked.settings, checked.trace) == now else None
 
     @cached_property
     def drawn(self) -> tuple[RunState, ...]:

@@ -5,12 +5,26 @@ from typing import Any, Literal
 
 from PySide6.QtCore import QObject, Signal
 
+from gdviz.descent.settings import Settings
+from gdviz.descent.trace import Trace
+from gdviz.experiment.checking import CheckResult
+from gdviz.experiment.model import Problem
 from gdviz.text.symbols import Notation
 from gdviz.ui.theme import LIGHT, Theme
 
 PanelName = Literal["surface", "fit", "cost", "step"]
 Point = tuple[float, float]
 PRESENTING_ZOOM = 1.55
+
+
+@dataclass(frozen=True, eq=False)
+class Checked:
+    """What the checker found, and in what."""
+
+    problem: Problem
+    settings: Settings
+    trace: Trace | None
+    result: CheckResult
 
 
 @dataclass(frozen=True)
@@ -35,6 +49,7 @@ class View:
     selected_row: int | None = None  # a row of the table
     probe: tuple[float, ...] | None = None  # the θ under the pointer, in the selected run's coordinates
     enlarged: PanelName | None = None
+    checked: Checked | None = None  # the latest finding on a θ history
     presenting: bool = False
     hint: bool = False  # invite a first drag
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from gdviz.experiment.storage import load_experiment
 from gdviz.ui.files.recovery import recovery_folder
-from tests.ui.driving import choose, key, settle
+from tests.ui.driving import choose, experiment_of, key, settle
 from tests.ui.sheets import (
     answering,
     click_cell,
@@ -96,8 +96,7 @@ def test_a_full_disk_is_reported_and_loses_nothing(window, tmp_path, save_to, mo
 
 def test_work_set_aside_for_a_lesson_is_what_closing_saves(window, tmp_path, save_to):
     type_in_cell(window, 0, 0, "9")
-    window.state.document.set_aside()
-    open_file(window, tmp_path / "h.csv", SOURCE)
+    window.state.document.stage(experiment_of([1, 2], [3, 4]))
     save_to(tmp_path / "own.gdviz")
     with answering(window, "Save"):
         key(window, "Ctrl+Q")

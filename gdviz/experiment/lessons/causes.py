@@ -1,0 +1,27 @@
+"""What can be wrong with a lesson file."""
+
+from enum import Enum, auto
+
+
+class BadLesson(Enum):
+    NOT_UTF8 = auto()
+    NOT_TOML = auto()
+    NOT_A_LESSON = auto()
+    NEWER = auto()
+    AT = auto()  # one of the causes below, or any other refusal, with its place in the file
+
+    UNKNOWN_KEY = auto()
+    MISSING_KEY = auto()
+    BAD_VALUE = auto()
+    NOT_AMONG = auto()
+    ONE_SOURCE = auto()
+    UNEVEN_COLUMNS = auto()
+    ONE_KIND = auto()
+    NO_RIGHT_CHOICE = auto()
+    STRAY_BRACE = auto()
+    UNKNOWN_FACT = auto()
+    FACT_ARGUMENTS = auto()
+    NO_SUCH_VALUE = auto()
+    BAD_GOAL = auto()
+    GOAL_MET_AT_ONCE = auto()
+    GOAL_NOT_MET = auto()

@@ -1,0 +1,169 @@
+"""Turns a file's entries into pages, and plays each once, so that no mistake waits for the classroom."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from gdviz.descent.factoring import Pause
+from gdviz.descent.settings import Settings
+from gdviz.descent.trajectory import Trajectory
+from gdviz.experiment.lessons.causes import BadLesson
+from gdviz.experiment.lessons.facts import Fact, Moment, measure
+from gdviz.experiment.lessons.model import Choice, Lesson, Page, Playhead, Scene, Slip
+from gdviz.experiment.lessons.schema import misplaced
+from gdviz.experiment.lessons.wording import facts_in
+from gdviz.experiment.model import Experiment, Formula, NamedLandscape, Problem, Regression, Run
+from gdviz.experiment.prepared import Prepared, prepare, run_of
+from gdviz.findings import Refusal
+from gdviz.tables.samples import SAMPLE_KEYS, load_sample
+from gdviz.tables.table import Column, Table
+
+
+def rehearse(file: Any, name: str, pause: Pause) -> Lesson:
+    pages = (_Rehearsal(file, number, name, pause).page() for number in range(len(file.page)))
+    return Lesson(file.title, tuple(pages))
+
+
+class _Rehearsal:
+    def __init__(self, file: Any, number: int, name: str, pause: Pause) -> None:
+        self._file, self._entry, self._number = file, file.page[number], number
+        self._name, self._pause = name, pause
+        self._paths: dict[Settings, Trajectory] = {}
+        self._data = self._entry.data or file.data
+        with self._at("data", in_page=self._entry.data is not None):
+            self._prepared = prepare(_problem(self._data), pause)
+
+    def page(self) -> Page:
+        entry, file, then = self._entry, self._file, self._entry.then
+        self._require_one_question()
+        common, view = file.settings | entry.settings, file.view | entry.view
+        with self._at("settings"):
+            runs = [_settings(common | run, self._prepared) for run in entry.runs or file.runs or [{}]]
+            experiment = Experiment(self._prepared.problem, tuple(map(Run, range(len(runs)), runs)))
+            before = self._moment(experiment, view, entry.step)
+        with self._at("then"):
+            changed = experiment.with_settings(
+                **vars(_settings(vars(runs[0]) | then.settings, self._prepared))
+            )
+            playhead = entry.step if then.step is None else then.step
+            after = self._moment(changed, view | then.view, playhead)
+        quoted = {key: facts_in(getattr(entry, key)) for key in ("title", "text", "ask", "hint")} | {
+            "choice": facts_in(*(text for choice in entry.choice for text in (choice.text, choice.reply))),
+            "answer": [entry.answer] if entry.answer else [],
+            "slip": [fact for slip in entry.slip for fact in (slip.answer, *facts_in(slip.reply))],
+        }
+        free = {*entry.free, *then.settings} if entry.goal else set()
+        page = Page(
+            entry.title,
+            entry.text,
+            entry.ask,
+            entry.hint,
+            entry.explain,
+            Scene(experiment, view, entry.step, self._values(quoted, before)),
+            Scene(changed, then.view, playhead, self._values({"explain": facts_in(entry.explain)}, after)),
+            sample=self._data.sample or "",
+            column_names=tuple(column.name for column in self._data.columns or ()),
+            cards=tuple(
+                next((cards for cards in (entry.cards, file.cards) if cards is not None), ["descent"])
+            ),
+            choices=tuple(Choice(choice.text, choice.reply, choice.right) for choice in entry.choice),
+            answer=entry.answer,
+            within=entry.within,
+            slips=tuple(Slip(slip.answer, slip.reply) for slip in entry.slip),
+            goal=tuple(entry.goal),
+            free=frozenset(free | ({"start_is_scaled"} if "start" in free else set())),
+        )
+        self._try_goal(page, before, after)
+        return page
+
+    @contextmanager
+    def _at(self, *place: str, in_page: bool = True) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as reason:
+            raise misplaced(self._name, ("page", self._number) * in_page + place, reason) from None
+
+    def _require_one_question(self) -> None:
+        entry = self._entry
+        kinds = sum(map(bool, (entry.choice, entry.answer, entry.goal)))
+        with self._at():
+            if kinds != bool(entry.ask):
+                raise Refusal(BadLesson.ONE_KIND)
+            if entry.choice and not any(choice.right for choice in entry.choice):
+                raise Refusal(BadLesson.NO_RIGHT_CHOICE)
+
+    def _try_goal(self, page: Page, before: Moment, after: Moment) -> None:
+        sides = [side for test in page.goal for side in (test.fact, test.bound) if isinstance(side, Fact)]
+        self._values({"goal": sides}, after)
+        with self._at("goal"):
+            if page.meets_goal(before):
+                raise Refusal(BadLesson.GOAL_MET_AT_ONCE)
+            if page.goal and not page.meets_goal(after):
+                raise Refusal(BadLesson.GOAL_NOT_MET)
+
+    def _values(self, quoted: Mapping[str, Iterable[Fact]], moment: Moment) -> dict[Fact, float]:
+        values = {}
+        for key, facts in quoted.items():
+            with self._at(key):
+                for fact in facts:
+                    values[fact] = measure(fact, moment)
+                    if math.isnan(values[fact]):
+                        raise Refusal(BadLesson.NO_SUCH_VALUE, text=fact.written)
+        return values
+
+    def _moment(self, experiment: Experiment, view: Mapping[str, Any], playhead: Playhead) -> Moment:
+        paths = {run.slot: self._path(run) for run in experiment.runs}
+        reach = playhead if isinstance(playhead, int) else math.inf
+        steps = {
+            slot: int(min(reach * (path.steps_per_epoch if view.get("by_epoch") else 1), path.steps))
+            for slot, path in paths.items()
+        }
+        return Moment(paths, steps, experiment.selected)
+
+    def _path(self, run: Run) -> Trajectory:
+        if run.settings not in self._paths:
+            for path in run_of(self._prepared, run):
+                self._paths[run.settings] = path
+                self._pause()
+        return self._paths[run.settings]
+
+
+def _settings(keys: dict[str, Any], prepared: Prepared) -> Settings:
+    if keys.get("start") != "best":
+        return Settings(**keys)
+    if prepared.data is None:
+        raise Refusal(BadLesson.NO_SUCH_VALUE, text="best")
+    return Settings(**keys | {"start": tuple(prepared.data.best_theta.tolist()), "start_is_scaled": False})
+
+
+def _problem(data: Any) -> Problem:
+    sources = [] if data is None else [data.sample, data.landscape, data.formula, data.columns]
+    if sum(source is not None for source in sources) != 1:
+        raise Refusal(BadLesson.ONE_SOURCE)
+    if data.landscape is not None:
+        return NamedLandscape(data.landscape)
+    if data.formula is not None:
+        return Formula(data.formula)
+    if data.columns is not None:
+        table = _table(data.columns)
+        features, target = tuple(range(len(data.columns) - 1)), len(data.columns) - 1
+    elif data.sample in SAMPLE_KEYS:
+        sample = load_sample(data.sample)
+        table, features, target = sample.table, sample.features, sample.target
+    else:
+        raise Refusal(BadLesson.NOT_AMONG, choices=SAMPLE_KEYS)
+    if data.target is not None:
+        features, target = tuple(k for k in (*features, target) if k != data.target - 1), data.target - 1
+    if data.features is not None:
+        features = tuple(dict.fromkeys(number - 1 for number in data.features))
+    return Regression(table, features, target, data.degree, data.intercept)
+
+
+def _table(entries: list[Any]) -> Table:
+    if len({len(entry.values) for entry in entries}) > 1:
+        raise Refusal(BadLesson.UNEVEN_COLUMNS)
+    names = ("".join(next(iter(entry.name.values()))) for entry in entries)
+    return Table(
+        Column(name, entry.values, unit=entry.unit) for name, entry in zip(names, entries, strict=True)
+    )

@@ -1,0 +1,198 @@
+"""The keys that a lesson file may hold. Import it lazily: pydantic is slow."""
+# ruff: noqa: RUF012 (pydantic copies mutable defaults)
+
+from collections.abc import Callable, Sequence
+from dataclasses import fields
+from typing import Annotated, Any, Literal, get_type_hints
+
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, create_model
+
+from gdviz.descent.settings import Settings
+from gdviz.experiment.lessons.causes import BadLesson
+from gdviz.experiment.lessons.model import CardName
+from gdviz.experiment.lessons.wording import facts_in, read_condition, read_fact, read_words
+from gdviz.experiment.model import MAX_RUNS
+from gdviz.experiment.schema import Strict
+from gdviz.findings import Refusal
+
+MAX_PAGES = 100
+_MOST_CHOICES = 6
+
+
+def _parsed(parse: Callable[[Any], object]) -> AfterValidator:
+    """Parse while validating, so that a refusal is reported with its place in the file."""
+
+    def convert(entry: Any) -> object:
+        try:
+            return parse(entry)
+        except Refusal as refusal:
+            raise ValueError(refusal) from None
+
+    return AfterValidator(convert)
+
+
+def _without_facts(text: Any) -> Any:
+    if quoted := facts_in(text):
+        raise Refusal(BadLesson.NO_SUCH_VALUE, text=quoted[0].written)
+    return text
+
+
+_Words = Annotated[str, Field(min_length=1, max_length=4000), _parsed(read_words)]
+_Text = Annotated[
+    dict[Literal["en", "zh_CN"], _Words],
+    Field(min_length=1),
+    BeforeValidator(lambda text: {"en": text} if isinstance(text, str) else text),
+]
+_Name = Annotated[_Text, _parsed(_without_facts)]
+_Fact = Annotated[str, _parsed(read_fact)]
+_Playhead = Annotated[int, Field(ge=0, le=10**9)] | Literal["end", "play"]
+_Unit = Annotated[list[Annotated[float, Field(ge=0, le=1)]], Field(min_length=2, max_length=2)]
+_SETTING_TYPES = get_type_hints(Settings) | {"start": list[float] | Literal["best"]}
+_SETTING_MEMBERS: dict[str, Any] = {
+    field.name: (_SETTING_TYPES[field.name], None) for field in fields(Settings)
+}
+_SettingsKeys: Any = create_model("SettingsKeys", __base__=Strict, **_SETTING_MEMBERS)
+
+
+def _given(entry: Any) -> dict[str, Any]:
+    return {key: _frozen(getattr(entry, key)) for key in entry.model_fields_set}
+
+
+def _frozen(value: object) -> object:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
+def _checked_settings(entry: Any) -> dict[str, Any]:
+    Settings(**_given(entry) | {"start": None})
+    return _given(entry)
+
+
+class ViewKeys(Strict):
+    """Fields of the window's View. Those left out are not set."""
+
+    surface: Literal["contour", "3d", "both"] | None = None
+    enlarged: Literal["surface", "fit", "cost", "step", "none"] | None = None
+    errors: Literal["bars", "squares", "none"] | None = None
+    step_detail: Literal["rule", "rows", "matrix", "closed"] | None = None
+    notation: Literal["theta", "bw"] | None = None
+    hide_answers: bool | None = None
+    log_cost: bool | None = None
+    by_epoch: bool | None = None
+    rate_chart: bool | None = None
+    gradient_field: bool | None = None
+    valley_axes: bool | None = None
+    basins: bool | None = None
+    chord: bool | None = None
+    chord_ends: Annotated[list[_Unit], Field(min_length=2, max_length=2)] | None = None
+
+
+def _view(entry: ViewKeys) -> dict[str, Any]:
+    return _given(entry) | ({"enlarged": None} if entry.enlarged == "none" else {})
+
+
+_Settings = Annotated[_SettingsKeys, _parsed(_checked_settings)]
+_View = Annotated[ViewKeys, _parsed(_view)]
+_Runs = Annotated[list[_Settings], Field(min_length=1, max_length=MAX_RUNS)]
+
+
+class _Column(Strict):
+    name: _Name
+    unit: str = ""
+    values: list[float]
+
+
+class _Data(Strict):
+    sample: str | None = None
+    landscape: str | None = None
+    formula: str | None = None
+    columns: Annotated[list[_Column], Field(min_length=2)] | None = None
+    features: list[int] | None = None
+    target: int | None = None
+    degree: int = Field(1, le=1000)
+    intercept: bool = True
+
+
+class _Choice(Strict):
+    text: _Text
+    reply: _Text = {}
+    right: bool = False
+
+
+class _Slip(Strict):
+    answer: _Fact
+    reply: _Text
+
+
+class _Then(Strict):
+    settings: _Settings = {}
+    view: _View = {}  # type: ignore[assignment]
+    step: _Playhead | None = None
+
+
+class _Setting(Strict):
+    """A page takes from the lesson whatever it leaves out."""
+
+    data: _Data | None = None
+    settings: _Settings = {}
+    runs: _Runs | None = None
+    view: _View = {}  # type: ignore[assignment]
+    cards: list[CardName] | None = None
+
+
+class _Page(_Setting):
+    title: _Text
+    text: _Text
+    step: _Playhead = 0
+    ask: _Text = {}
+    hint: _Text = {}
+    explain: _Text = {}
+    choice: list[_Choice] = Field([], max_length=_MOST_CHOICES)
+    answer: _Fact | None = None
+    within: float = Field(0.01, ge=0)
+    slip: list[_Slip] = []
+    goal: list[Annotated[str, _parsed(read_condition)]] = []
+    free: list[Literal[tuple(_SETTING_TYPES)]] = []  # type: ignore[valid-type]
+    then: _Then = Field({}, validate_default=True)  # type: ignore[assignment]
+
+
+class _File(_Setting):
+    format: str
+    version: int = Field(ge=1)
+    title: _Name
+    page: list[_Page] = Field(min_length=1, max_length=MAX_PAGES)
+
+
+def misplaced(name: str, place: Sequence[str | int], reason: Refusal) -> Refusal:
+    """`reason`, at a place such as ("page", 2, "ask"), which reads "page 3 › ask"."""
+    where = "".join(f" {part + 1}" if isinstance(part, int) else f" › {part[:40]}" for part in place)
+    return Refusal(BadLesson.AT, name=name, where=where.removeprefix(" › "), reason=reason)
+
+
+def validate(document: object, name: str) -> Any:
+    """The file's entries, with its strings parsed."""
+    try:
+        return _File.model_validate(document)
+    except ValidationError as error:
+        # A misspelled key is also a missing one; the misspelling is what the writer has to find.
+        problems = error.errors(include_url=False)
+        problem = min(problems, key=lambda problem: problem["type"] != "extra_forbidden")
+    cause, place = problem.get("ctx", {}).get("error"), list(problem["loc"])
+    if isinstance(cause, ValueError) and isinstance(cause.args[0], Refusal):
+        reason = cause.args[0]
+    elif problem["type"] == "literal_error":
+        reason = Refusal(BadLesson.NOT_AMONG, choices=problem["ctx"]["expected"].replace(" or ", ", "))
+    else:
+        kinds = {"extra_forbidden": BadLesson.UNKNOWN_KEY, "missing": BadLesson.MISSING_KEY}
+        reason = Refusal(kinds.get(problem["type"], BadLesson.BAD_VALUE))
+    raise misplaced(name, _as_written(place, document, problem["type"] == "missing"), reason)
+
+
+def _as_written(place: list[str | int], entry: Any, missing: bool) -> list[str | int]:
+    """`place` without the names that pydantic adds for the members of a union."""
+    for depth, part in enumerate(place):
+        if not (
+            isinstance(entry, list) if isinstance(part, int) else isinstance(entry, dict) and part in entry
+        ):
+            return place[: depth + missing]
+        entry = entry[part]
+    return place

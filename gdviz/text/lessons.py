@@ -1,0 +1,57 @@
+"""A lesson's words in the user's language, and what is wrong with a lesson file."""
+
+from collections.abc import Mapping
+from enum import Enum
+from typing import TYPE_CHECKING
+
+from gdviz.experiment.lessons.causes import BadLesson
+from gdviz.text.language import N_, current_language
+from gdviz.text.numbers import format_count, format_number
+
+if TYPE_CHECKING:
+    from gdviz.experiment.lessons.facts import Fact
+    from gdviz.experiment.lessons.wording import Text
+
+TEMPLATES: dict[Enum, str] = {
+    BadLesson.NOT_UTF8: N_("“{name}” is not UTF-8 text. Save it again with the encoding UTF-8."),
+    BadLesson.NOT_TOML: N_(
+        "“{name}”, line {line}: this is not valid TOML. "
+        "Look for a missing or curly quotation mark, a single backslash, or a key given twice."
+    ),
+    BadLesson.NOT_A_LESSON: N_("“{name}” is not a gdviz lesson. A lesson begins with the line: {line}"),
+    BadLesson.NEWER: N_(
+        "“{name}” was written for a newer gdviz. This one reads lessons up to version {newest}."
+    ),
+    BadLesson.AT: N_("“{name}”, {where}: {reason}"),
+    BadLesson.UNKNOWN_KEY: N_("No such key belongs here. Check its spelling and the heading above it."),
+    BadLesson.MISSING_KEY: N_("This key is missing."),
+    BadLesson.BAD_VALUE: N_("This value is of the wrong kind, empty or out of range."),
+    BadLesson.NOT_AMONG: N_("Use one of: {choices}."),
+    BadLesson.ONE_SOURCE: N_(
+        "Give exactly one of data.sample, data.columns, data.landscape and data.formula."
+    ),
+    BadLesson.UNEVEN_COLUMNS: N_("Every column needs the same number of values."),
+    BadLesson.ONE_KIND: N_("A page that asks needs “ask” and exactly one of “choice”, “answer” and “goal”."),
+    BadLesson.NO_RIGHT_CHOICE: N_("No choice is marked with right = true."),
+    BadLesson.STRAY_BRACE: N_("A brace is not paired. To show a brace itself, write it twice."),
+    BadLesson.UNKNOWN_FACT: N_("“{text}” is not a fact that gdviz computes."),
+    BadLesson.FACT_ARGUMENTS: N_(
+        "“{text}” lacks an argument or has a wrong one. Write each as name=number. It takes: {choices}."
+    ),
+    BadLesson.NO_SUCH_VALUE: N_(
+        "“{text}” has no value here. Check that its run, step, row and parameter exist on this page."
+    ),
+    BadLesson.BAD_GOAL: N_("“{text}” is not a goal. Write one such as “steps < 20” or “converged”."),
+    BadLesson.GOAL_MET_AT_ONCE: N_("The goal is already met when the page opens."),
+    BadLesson.GOAL_NOT_MET: N_("The page's own solution, under “then”, does not meet the goal."),
+}
+
+
+def say(text: "Text", values: "Mapping[Fact, float] | None" = None) -> str:
+    """Plain text, in the user's language if the lesson has it."""
+    words = text.get(current_language()) or next(iter(text.values()), ())
+    return "".join(word if isinstance(word, str) else spell((values or {})[word]) for word in words)
+
+
+def spell(value: float) -> str:
+    return format_count(value) if isinstance(value, int) else format_number(value)
