@@ -13,8 +13,8 @@ from gdviz.descent.stopping import step_limit
 from gdviz.descent.valleys import Window, distinct, grid, settle, width
 
 _NEAR = 0.01  # of the window's width: about the size of a marker
-_STARTS_AT_ONCE = 8192
-_MOST_WORK = 30_000_000  # starts × steps in one round
+_STARTS_AT_ONCE = 4096
+_MOST_WORK = 2_000_000_000  # starts × steps × operations in one round: a few seconds
 _MOST_NEW_MINIMA = 32
 
 
@@ -34,6 +34,7 @@ def basins(
     near = _NEAR * width(landscape.window)
     limit, steps = step_limit(landscape, settings), 150
     undecided = np.arange(len(starts))
+    operations = 10 + len(landscape.graph.needed(landscape.gradient_nodes))
     # Most starts arrive early. Only the rest are run again for longer, while that is affordable.
     while len(undecided):
         steps = min(steps, limit)
@@ -46,7 +47,7 @@ def basins(
         minima = _with_new_minima(landscape, minima, ends[_nearest(minima, ends, near, pause) < 0], near)
         labels[undecided] = _nearest(minima, ends, near, pause)
         undecided = undecided[labels[undecided] < 0]
-        if steps == limit or steps * len(undecided) > _MOST_WORK / 4:
+        if steps == limit or 4 * steps * len(undecided) * operations > _MOST_WORK:
             break
         steps *= 4
     return Basins(read_only(np.broadcast_to(labels.reshape(points.shape[:-1]), shape)), read_only(minima))

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from gdviz.arrays import Floats
+from gdviz.arrays import Mask
 from gdviz.descent.batches import batches_of
 from gdviz.descent.factoring import Pause, no_pause
 from gdviz.descent.least_squares import LeastSquares
@@ -147,7 +147,9 @@ def _coding_mistakes(intended: Replay, trace: Trace) -> Iterator[_Suspect]:
         yield "missing_mean", replay, {"rows": batches.size if batches else objective.rows}
     yield "doubled_gradient", _gradient_times(intended, 2), {}
     yield "wrong_sign", replace(intended, alpha=-intended.alpha), {}
-    still = ((np.abs(trace.theta - intended.start) <= trace.tolerance) | np.isnan(trace.theta)).all(axis=0)
+    still: Any = ((np.abs(trace.theta - intended.start) <= trace.tolerance) | np.isnan(trace.theta)).all(
+        axis=0
+    )
     # A parameter may also look still because it moves by less than was printed, so each is tried alone too.
     for frozen in [*np.diag(still)[still][:8], still] if still.any() else []:
         facts = {"parameters": (np.flatnonzero(frozen) + first).tolist()}
@@ -167,7 +169,7 @@ def _gradient_times(intended: Replay, factor: float) -> Replay:
     return replace(intended, fault=weighted(lambda step: factor))
 
 
-def _without(intended: Replay, frozen: Floats) -> Replay:
+def _without(intended: Replay, frozen: Mask) -> Replay:
     weights = 1.0 - frozen
     return replace(intended, fault=weighted(lambda step: weights))
 

@@ -47,7 +47,8 @@ _CLUTTER = [
         (r"(?<=\d) ?(?:/|of) ?\d+", ""),  # epoch 10/100
     )
 ]
-_ONLY_CELLS = re.compile(r"(?:[-+\d\s.,;|e\"]|nan|inf)*")
+_ONLY_CELLS = re.compile(r"(?:[-+\d\s.,;|e\"]++|nan|inf)*+")
+_TIDY = re.compile(r"[-+0-9.e]++(?:,[-+0-9.e]++)*+|[-+0-9.e]++(?:\s++[-+0-9.e]++)*+")
 _GROUPED = re.compile(r"(?<![\d.,])\d{1,3}(?:,\d{3})+(?![\d,]\d|\d)")
 _OTHER_SEPARATOR = re.compile(r'[\d"][\s;|]+[-+\d"]|","|",\d|\d,"')
 _EMPTY = re.compile(r"(?<=[,;])(?= *(?:[,;]|$))")
@@ -95,6 +96,9 @@ def _tidy_lines(text: str, pause: Pause) -> Iterator[tuple[int, str]]:
     for line, content in enumerate(text.splitlines(), 1):
         if line % 100 == 0:
             pause()
+        if _TIDY.fullmatch(content):
+            yield line, content
+            continue
         if not content.isascii():
             content = unicodedata.normalize("NFKC", content).replace("−", "-")
         content = content.lower().replace("θ", "theta")

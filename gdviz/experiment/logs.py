@@ -99,7 +99,9 @@ def _columns(labels: list[Label], values: Floats, size: int) -> tuple[int | None
             if column in plain and not (values[:, column] < 0).any()
         ]
         if ends:  # an unnamed cost: the one that falls, else the last
-            theta.remove(max(ends, key=lambda column: bool((values[1:, column] <= values[:-1, column]).all())))
+            theta.remove(
+                max(ends, key=lambda column: bool((values[1:, column] <= values[:-1, column]).all()))
+            )
     if len(theta) != size:
         raise Refusal(BadTrace.PARAMETER_COUNT, found=len(theta), size=size)
     if not any(labels[column].name == "a" for column in theta):  # a + bx is as common as ax + b

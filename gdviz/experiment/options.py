@@ -160,7 +160,7 @@ def _unless(word: str, read: Callable[[str, Any], object]) -> Callable[[str, Any
 
 
 _CONSTANTS = ("momentum", "smoothing", "beta1", "beta2", "eps")
-_SETTINGS: dict[str, Callable[[str, Any], object]] = {
+_SETTINGS: dict[str, Callable[[str, Any], Any]] = {
     **dict.fromkeys(("rule", "scaling"), lambda option, value: str(value)),
     **dict.fromkeys(("scale_target", "shuffle"), lambda option, value: bool(value)),
     **dict.fromkeys(("decay", *_CONSTANTS), number),

@@ -141,6 +141,21 @@ def fitting_alpha(replay: Replay, trace: Trace, pause: Pause) -> float | None:
         if found := _narrow(replay, trace, rows, low, high, pause):
             roundings = (float(f"{found:.{digits}e}") for digits in range(9))
             return next((a for a in roundings if fits(replace(replay, alpha=a), trace, pause)), found)
+    return _typed_alpha(replay, trace, rows, pause)
+
+
+def _typed_alpha(replay: Replay, trace: Trace, rows: int, pause: Pause) -> float | None:
+    """With momentum the misfit swings with α and hides its dip, so try each α of three digits nearby."""
+    steps = trace.steps[: rows + 1]
+    if not RULES[replay.settings.rule].state_names or steps[-1] * len(replay.start) > 10_000:
+        return None
+    decade = round(np.log10(replay.alpha))
+    for power in range(decade - 4, decade):
+        alphas = np.array([float(f"{digits}e{power}") for digits in range(100, 1000)])
+        paths = _side_by_side(replay, steps, alphas, pause)
+        alpha = float(alphas[_misfit(replay, trace, slice(len(steps)), paths).max(axis=(1, 2)).argmin()])
+        if fits(replace(replay, alpha=alpha), trace, pause):
+            return alpha
     return None
 
 

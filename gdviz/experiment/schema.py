@@ -55,8 +55,10 @@ _SettingsEntry = _settings_model()
 
 
 def _settings(entry: BaseModel) -> Settings:
-    values = dict(entry)
-    return Settings(**values | {"start": None if values["start"] is None else tuple(values["start"])})
+    values: dict[str, Any] = dict(entry)
+    if values["start"] is not None:
+        values["start"] = tuple(values["start"])
+    return Settings(**values)
 
 
 def read_settings(document: object, name: str) -> Settings:

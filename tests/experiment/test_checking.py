@@ -205,3 +205,13 @@ def test_fuzzed_traces_are_checked_and_drawn():
     examples = [logged(homework(4 * every, **bug), every, ".3e") for bug, _ in BUGS for every in (1, 50)]
     counts = outcomes(use, mutations(examples, [*"0159-.e \n", "nan", "inf", "e308", "e-320"], 60))
     assert counts["accepted"] > 20
+
+
+def test_other_alpha_with_momentum_in_a_sparse_log():
+    design = np.column_stack([np.ones(len(X)), (X - X.mean()) / X.std()])
+    theta, velocity, lines = np.zeros(2), 0, []
+    for k in range(1, 201):
+        velocity = 0.9 * velocity + design.T @ (design @ theta - Y) / len(Y)
+        theta = theta - 0.613 * velocity
+        lines.append(f"{k} {theta}")
+    assert checked("\n".join(lines[9::10]), Settings("momentum", 0.1)).fits[0].facts == {"alpha": 0.613}
