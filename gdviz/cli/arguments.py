@@ -83,8 +83,8 @@ _PICTURE = [
     _Option(
         "--panel",
         "NAME",
-        N_("all, fit, contour, surface or cost (all)"),
-        {"choices": ("all", "fit", "contour", "surface", "cost"), "default": "all"},
+        N_("all, fit, contour, surface, cost, rates or step (all)"),
+        {"choices": ("all", "fit", "contour", "surface", "cost", "rates", "step"), "default": "all"},
     ),
     _Option("--step", "K", N_("the step to show (the last)")),
     _Option("--size", "WxH", N_("the size in pixels, such as 1600x900")),
@@ -118,6 +118,10 @@ _TAKES_VALUE = {o.flag for o in (*_SOURCES, *_MODEL, *_DESCENT, *_READING, _PRED
 
 
 class _Parser(argparse.ArgumentParser):
+    def _print_message(self, message: str, file: object = None) -> None:
+        """The help and the version. In early Python 3.11, argparse's own raises when there is no console."""
+        console.finish(0, message.removesuffix("\n"))
+
     def error(self, message: str) -> NoReturn:
         console.complain(
             message + "\n" + _("For the options, run: {command} --help").format(command=self.prog)

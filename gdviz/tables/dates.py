@@ -70,8 +70,9 @@ class DateForm(NamedTuple):
             year, month, day = parts["y"], parts["m"], parts["d"]
         if self.short_year:
             year = year + np.where(year < 69, 2000, 1900)
-        start = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
-        first, end = (moment.astype("datetime64[D]").astype(np.intp) for moment in (start, start + 1))
+        months = (year - 1970) * 12 + month - 1
+        starts = np.array([months, months + 1]).astype("datetime64[M]")
+        first, end = starts.astype("datetime64[D]").astype(np.intp)
         valid = (year >= 1) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= end - first)
         if not found["hour"]:
             return np.where(valid, first + day - 1, np.nan)

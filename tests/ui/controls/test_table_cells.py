@@ -15,7 +15,7 @@ def test_decimals_line_up_and_none_is_hidden():
 @pytest.mark.parametrize("value", [1234567890.123, -0.000012345678, 99999.99999, 1e300])
 def test_a_number_in_a_narrow_column_is_rounded_not_cut(value):
     metrics = QFontMetrics(font())
-    width = metrics.horizontalAdvance("0" * 7)
+    width = metrics.horizontalAdvance("−0.0e−0")
     text = fitted_text(Column("x", [value]), 0, 0, metrics, width)
     assert metrics.horizontalAdvance(text) <= width
     assert float(text.replace("−", "-")) == pytest.approx(value, rel=0.05)
