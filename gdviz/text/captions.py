@@ -54,19 +54,22 @@ def caption_for(
             parts.append(explain(verdict).headline)
         entries.append(LegendEntry(run.slot, names[run.slot], SEPARATOR.join(parts)))
     title, problem = _subject(experiment, prepared)
-    return Caption(one_line(title), one_line(problem), tuple(entries), SEPARATOR.join(common))
+    return Caption(_one_line(title), _one_line(problem), tuple(entries), SEPARATOR.join(common))
 
 
 def progress_text(position: float, length: float | None, by_epoch: bool) -> str:
     """Where the playhead is. Without `length`, it does not give away how long the run takes."""
-    spell = (lambda value: format_number(value, 3)) if by_epoch else (lambda value: format_count(int(value)))
+
+    def spell(value: float) -> str:
+        return format_number(value, 3) if by_epoch else format_count(int(value + 1e-7))
+
     if length is None:
         return (_("epoch {now}") if by_epoch else _("step {now}")).format(now=spell(position))
     template = _("epoch {now} of {last}") if by_epoch else _("step {now} of {last}")
     return template.format(now=spell(position), last=spell(length))
 
 
-def one_line(text: str) -> str:
+def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 

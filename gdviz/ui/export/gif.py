@@ -44,7 +44,7 @@ def write_gif(
     )
 
 
-def _palette(samples: Sequence[QImage], exact: list[tuple[int, ...]]) -> Image.Image:
+def _palette(samples: Sequence[QImage], exact: Sequence[tuple[int, ...]]) -> Image.Image:
     width, height = samples[0].width() // 3, samples[0].height() // 3
     strip = Image.new("RGB", (width, height * len(samples)))
     for index, sample in enumerate(samples):

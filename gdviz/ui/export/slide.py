@@ -43,7 +43,7 @@ _COST_ROOM = 112  # fixed, so that the equation beside it holds still in an anim
 
 def usual_size(panel: Panel) -> QSize:
     """In the panels' own pixels, in which text is as large as it is on screen."""
-    return {"all": QSize(1280, 720), "step": QSize(880, 440)}.get(panel, QSize(800, 560))
+    return {"all": QSize(1280, 720), "step": QSize(880, 480)}.get(panel, QSize(800, 560))
 
 
 def objection(panel: Panel, snapshot: Snapshot) -> Refusal | None:

@@ -11,6 +11,7 @@ from gdviz.ui.panels.canvas import Canvas
 from gdviz.ui.panels.cost_surface import CostSurface
 from gdviz.ui.panels.naming import surface_title
 from gdviz.ui.panels.step import paint_step, step_title
+from gdviz.ui.panels.surface import SurfacePanel
 from gdviz.ui.state.snapshot import Snapshot
 
 
@@ -63,6 +64,8 @@ Tile = CanvasTile | SurfaceTile | StepTile
 def _draw_in_place(canvas: Canvas, painter: QPainter) -> None:
     painter.save()
     painter.translate(canvas.pos())
-    painter.setClipRect(canvas.rect())
+    # Only the surface can be zoomed past its edges. The others set clips, which Qt's SVG cannot nest.
+    if isinstance(canvas, SurfacePanel):
+        painter.setClipRect(canvas.rect())
     canvas.draw(painter)
     painter.restore()

@@ -94,7 +94,7 @@ class Ink:
         if not len(rows):
             return
         if hairline:
-            width = 1 / self.scale if self.on_pixels else 0.6
+            width = 1 / self.scale if self.on_pixels and self.scale < 2.5 else 0.6
         lines = PrimitiveArray(QLineF, 4)
         lines.resize(len(rows))
         lines.ndarray()[:] = rows

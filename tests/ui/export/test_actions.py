@@ -1,0 +1,171 @@
+import csv
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from gdviz.ui.export.slide import Slide
+from gdviz.ui.files.starters import empty_experiment, landscape_experiment
+from gdviz.ui.theme import DARK
+from tests.ui.driving import choose, click, experiment_of, hover, key, settle, spin, wait_until, wheel
+from tests.ui.export.reading import SVG, frames, labels
+
+LINE = experiment_of([1, 2, 3], [1, 2, 3], alpha=0.1, steps=2, start=(0.0, 0.0))
+
+
+@pytest.fixture
+def answer(monkeypatch, tmp_path):
+    """Stands in for the system's file dialog: give a name, and the end of the kind to pick."""
+    folder = tmp_path / "out"
+    folder.mkdir()
+
+    def give(name, kind=""):
+        def dialog(_window, _caption, suggestion, kinds):
+            give.suggestion = Path(suggestion)
+            return name and str(folder / name), next(k for k in kinds.split(";;") if kind in k)
+
+        monkeypatch.setattr(QFileDialog, "getSaveFileName", dialog)
+        return folder / name
+
+    return give
+
+
+def export(window, *entries):
+    choose(window, "File", *entries)
+    settle(window.state)
+    return window.state.notices.current
+
+
+def test_the_kind_picked_sets_the_format_and_is_offered_next_time(open_window, answer):
+    window = open_window(LINE)
+    key(window, "Right")
+    path = answer("slide", ".svg").with_suffix(".svg")
+    notice = export(window, "Export a picture", "Fit…")
+    assert (notice.text, notice.tone) == ("Exported “slide.svg”.", "good")
+    assert "step 1 of 2" in labels(path)
+    assert not window.findChildren(Slide)
+    answer("")
+    key(window, "Ctrl+E")
+    assert (answer.suggestion.parent, answer.suggestion.suffix) == (path.parent, ".svg")
+
+
+def test_a_picture_follows_the_view_but_not_the_pointer(window, answer):
+    def exported():
+        path = answer("out.svg")
+        key(window, "Ctrl+E")
+        settle(window.state)
+        return path.read_text(encoding="utf-8")
+
+    plain, contour = exported(), window.workspace.surface.plots.contour
+    assert "Drag the ring" not in plain
+    assert "Converges" in plain
+    hover(contour)
+    contour.setFocus()
+    assert window.state.view.value.probe is not None
+    assert exported() == plain
+    wheel(contour, contour.rect().center(), 4)
+    assert exported() != plain
+    window.appearance.choose_theme("dark")
+    window.workspace.setFocus()
+    key(window, "H")
+    hidden = exported()
+    assert DARK.card in hidden
+    assert not [secret for secret in ("Converges", "best fit", "least J", "step 0 of") if secret in hidden]
+
+
+def test_slow_overlays_are_waited_for(open_window, answer):
+    window = open_window(landscape_experiment("himmelblau"))
+    window.state.view.set(basins=True)
+    path = answer("out.svg")
+    export(window, "Export a picture", "Contour…")
+    assert path.read_text(encoding="utf-8").count("<image") == 2
+    clipped = (group for group in ElementTree.parse(path).iter() if group.get("clip-path"))
+    assert not [label for group in clipped for label in group.iter(SVG + "text")]  # the axes stay whole
+
+
+def test_an_export_straight_after_a_change_shows_that_change_worked_out(open_window, answer):
+    window = open_window(LINE)
+    path = answer("out.svg")
+    window.state.document.change_settings(rule="adam", steps=3000)
+    window.exports.save_picture("cost")
+    settle(window.state)
+    assert "step 0 of 3,000" in labels(path)
+
+
+def test_a_picture_goes_to_the_clipboard(open_window):
+    window = open_window(LINE)
+    assert export(window, "Copy a picture", "Cost").tone == "good"
+    assert QApplication.clipboard().image().size().toTuple() == (2400, 1680)
+    QApplication.clipboard().clear()
+
+
+def test_an_animation_is_the_whole_run_and_a_second_export_does_not_cancel_it(open_window, answer):
+    window = open_window(LINE)
+    animation = answer("run.gif")
+    choose(window, "File", "Export an animation", "Cost…")
+    steps = answer("steps.csv")
+    export(window, "Export the steps as CSV…")
+    assert len(frames(animation)[0]) == 17
+    assert len(steps.read_text().splitlines()) == 4
+
+
+def test_an_animation_shows_progress_leaves_the_window_alive_and_cancels_cleanly(window, answer):
+    path, bar = answer("run.gif"), window.notice_bar
+    path.write_bytes(b"kept")
+    choose(window, "File", "Export an animation", "All panels…")
+    wait_until(lambda: bar.isVisible() and bar.progress.value() > 0)
+    key(window, "Right")
+    assert window.state.playback.snapshot.position == 1
+    click(bar.buttons[-1])
+    settle(window.state)
+    assert (list(path.parent.iterdir()), path.read_bytes()) == ([path], b"kept")
+    assert window.state.notices.current is None
+    assert not window.findChildren(Slide)
+
+
+def test_closing_during_an_animation_leaves_no_file(window, answer):
+    path = answer("run.gif")
+    choose(window, "File", "Export an animation", "All panels…")
+    wait_until(lambda: window.findChildren(Slide))
+    assert window.close()
+    spin()
+    assert not list(path.parent.iterdir())
+
+
+def test_steps_and_script_keep_names_as_text_and_never_replace_the_source(window, answer):
+    source, table = answer("data.csv"), "=cmd(),<b>x\n1,3\n2,5\n3,7\n"
+    source.write_text(table)
+    window.files.open_path(source)
+    settle(window.state)
+    assert "data came from" in export(window, "Export the steps as CSV…").text
+    assert (source.read_text(), answer.suggestion.name) == (table, "data-steps.csv")
+
+    path = answer("steps.csv")
+    assert export(window, "Export the steps as CSV…").tone == "good"
+    header, *rows = csv.reader(path.read_text().splitlines())
+    assert header[3] == "theta1 (=cmd())"
+    assert list(map(float, rows[-1][2:4])) == pytest.approx([1, 2], rel=1e-4)
+
+    assert export(window, "Copy as NumPy").tone == "good"
+    names = {}
+    exec(QApplication.clipboard().text(), names)
+    QApplication.clipboard().clear()
+    assert names["theta_user"] == pytest.approx([1, 2], rel=1e-4)
+
+
+def test_a_place_that_cannot_be_written_is_named(open_window, answer):
+    window = open_window(LINE)
+    answer("nowhere/out.pdf")
+    notice = export(window, "Export a picture", "Step…")
+    assert notice.tone == "danger"
+    assert "folder does not exist" in notice.text
+
+
+def test_only_what_exists_is_offered(open_window):
+    def offered(experiment):
+        pictures, _copies, _animations, *others = open_window(experiment).exports.entries()
+        return {command.text for command in (*pictures.entries, *others) if command and command.enabled()}
+
+    assert offered(LINE) - offered(landscape_experiment("double-well")) == {"Fit…", "3D surface…"}
+    assert not offered(empty_experiment())
