@@ -18,6 +18,7 @@ from gdviz.ui.panels.surface import SurfacePanel
 from gdviz.ui.state.snapshot import Snapshot
 
 _CONTOUR_SHARE = 0.52
+_WIDEST_LANDSCAPE = 1.4
 _STALE = 2.5  # new data that asks for a frame this many times larger or smaller gets it
 
 
@@ -92,11 +93,12 @@ class CostSurface(QWidget):
             self.show_snapshot(self._snapshot)
 
     def _lay_out(self, canvases: list[Canvas]) -> None:
-        edges = (
-            [0, round(self.width() * _CONTOUR_SHARE), self.width()]
-            if len(canvases) > 1
-            else [0, self.width()]
-        )
+        width = round(self.width() * (_CONTOUR_SHARE if len(canvases) > 1 else 1))
+        if canvases[0] is self.contour and self.plane and self.plane.bowl is None:
+            # With equal axes, a wider map would be mostly the landscape's steep outskirts.
+            width = min(width, round(self.height() * _WIDEST_LANDSCAPE))
+        margin = (self.width() - width) // 2
+        edges = [0, width, self.width()] if len(canvases) > 1 else [margin, margin + width]
         for canvas, left, right in zip(canvases, edges, edges[1:], strict=False):
             canvas.setGeometry(left, 0, right - left, self.height())
         if canvases != self.canvases:
