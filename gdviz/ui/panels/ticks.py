@@ -34,7 +34,10 @@ def round_stride(span: float, count: float) -> float:
 def linear_ticks(low: float, high: float, count: float, longest: int = 10, whole: bool = False) -> Ticks:
     if not 1e-300 < high - low < math.inf:
         return Ticks()
-    stride = max(round_stride(high - low, max(count, 3)), float(whole))
+    stride = round_stride(high - low, max(count, 3))
+    while math.floor(high / stride) - math.ceil(low / stride) < 1:  # one tick alone gives no scale
+        stride = round_stride(stride, 2.6)
+    stride = max(stride, float(whole))
     multiples = range(math.ceil(low / stride - 1e-9), math.floor(high / stride + 1e-9) + 1)
     values = tuple(multiple * stride for multiple in multiples)
     labels = _labels(values, stride, longest)
@@ -59,7 +62,7 @@ def log_ticks(low: float, high: float, count: float) -> Ticks:
         return Ticks(tuple(value for value, _ in kept), tuple(text for _, text in kept), ticks.offset)
     per_decade = count / (high - low)
     factors = next(factors for least, factors in _LOG_FACTORS if per_decade >= least)
-    stride = max(1, int(round_stride(high - low, max(count, 4))))
+    stride = max(1, int(round_stride(high - low, max(count, 5))))
     powers = range(math.floor(low / stride) * stride, math.ceil(high) + 1, stride)
     marks = [
         (factor, power) for power in powers for factor in factors if low <= power + math.log10(factor) <= high

@@ -22,7 +22,7 @@ def test_tick_labels_say_where_they_stand(centre, power, narrowing, count):
     span = 10.0 ** (power + narrowing)
     low = centre * 10.0**power
     ticks = linear_ticks(low, low + span, count)
-    assert 1 <= len(ticks.values) <= count + 1 and len(set(ticks.labels)) == len(ticks.labels)
+    assert 2 <= len(ticks.values) <= count + 2 and len(set(ticks.labels)) == len(ticks.labels)
     said = [number(label) - number(ticks.offset) for label in ticks.labels]
     assert said == pytest.approx(ticks.values, rel=0, abs=span * 1e-3)
 
