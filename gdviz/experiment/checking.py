@@ -170,7 +170,7 @@ def _gradient_times(intended: Replay, factor: float) -> Replay:
 
 
 def _without(intended: Replay, frozen: Mask) -> Replay:
-    weights = 1.0 - frozen
+    weights = np.where(frozen, 0.0, 1.0)
     return replace(intended, fault=weighted(lambda step: weights))
 
 
