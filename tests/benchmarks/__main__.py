@@ -4,13 +4,19 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from . import comparison
+from . import comparison, features
 from .inputs import SIZES
 from .launcher import ROOT, Launcher, display
 from .report import machine, with_section
 
 PAGE = ROOT / "docs" / "performance.md"
-PARTS = {"core": comparison.measure}
+PARTS = {
+    "core": comparison.measure,
+    "frames": features.frames,
+    "commands": features.commands,
+    "rules": features.rules,
+    "headless": features.headless,
+}
 
 
 def _arguments():

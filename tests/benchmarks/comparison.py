@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from .inputs import FRAME, SIZES, write_text
+from . import files
+from .inputs import FRAME, SIZES, STALL
 from .report import Sheet, median_and_tail, number, outcome, quantity
 
 SMALL, MEDIUM, LARGE = SIZES
@@ -42,7 +43,7 @@ WORKS = (
     Work("Batch steps", "batch", "/s", "textbook", "textbook batch", {SMALL: 50, LARGE: 10_000}),
     Work("Stochastic steps", "stochastic", "/s", "textbook", "textbook stochastic", dict.fromkeys(SIZES, 10)),
     Work("Stochastic steps", "stochastic", "/s", "scikit-learn"),
-    Work("Longest stall, Adam, a million steps", "stall", limit=0.05),
+    Work("Longest stall, Adam, a million steps", "stall", limit=STALL),
     Work("Idle CPU", "idle", "%", limit=0.005),
     Work("CSV file to screen", "csv", "ms", "loadtxt", "csv loadtxt", {LARGE: 1 / 4}),
     Work("CSV file to screen, peak memory", "csv memory", "MB", limit=500e6),
@@ -79,7 +80,7 @@ def _processes(launcher):
             yield "", "loops:own", rows, {"rows": rows}
             yield "scikit-learn", "loops:compiled", rows, {"rows": rows}
     if LARGE in launcher.sizes and launcher.wants("csv"):
-        path = write_text(launcher.folder / "million.csv", LARGE)
+        path = files.made(launcher.folder, "plain.csv")
         for _ in range(min(repeats, 3)):
             yield "", "core_window:csv", LARGE, {"path": str(path)}
 

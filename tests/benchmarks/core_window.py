@@ -11,7 +11,8 @@ from gdviz.ui.state.scatter import SINGLY_DRAWN
 from . import gestures
 from .inputs import houses
 from .probe import peak_memory, seconds_of
-from .session import in_window, regression, zigzag
+from .scenes import regression, zigzag
+from .session import in_window
 from .stopwatch import rest
 
 _GESTURES = ("start", "line", "alpha", "point", "scrub", "pan", "zoom", "orbit")
@@ -40,9 +41,9 @@ def _core(probe, rows, session):
         session.playback.to_end()
         steps = 30_000 if probe.quick else 1_000_000
         change = partial(session.document.change_settings, rule="adam", alpha=None, steps=steps)
-        stalls = session.stalls(change, session.idle)
+        _seconds, stall = session.command(change, session.idle)
         assert session.playback.snapshot.length == steps
-        return [max(stalls)]
+        return [stall]
 
     def idle():
         session.show(scene)

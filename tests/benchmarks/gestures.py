@@ -45,11 +45,13 @@ def play(session, frames, speed=100, start=0):
     return (paints[last] - times[:-1]).tolist()
 
 
-def _drag(session, widget, grip, places, watched, done):
+def _drag(session, widget, grip, places, watched):
     driving.press(widget, grip)
     try:
         session.watch.wait(session.settled)
-        return session.watch.gesture([partial(driving.hover, widget, at) for at in places], done, watched)
+        return session.watch.gesture(
+            [partial(driving.hover, widget, at) for at in places], session.shown, watched
+        )
     finally:
         driving.release(widget, places[-1])
 
@@ -63,15 +65,15 @@ def _circle(widget, grip, frames):
     return [centre + _RADIUS * QPointF(np.cos(angle), np.sin(angle)) for angle in angles]
 
 
-def _stir(session, widget, grip, frames, done=None, watched=None):
+def _stir(session, widget, grip, frames, watched=None):
     places = _circle(widget, grip, frames)
-    return _drag(session, widget, grip, places, watched or widget, done or session.settled)
+    return _drag(session, widget, grip, places, watched or widget)
 
 
 def _slide(session, slider, low, high, frames, watched):
     fractions = low + (high - low) * np.abs(np.arange(frames + 1) / 30 % 2 - 1)
     grip, *places = map(slider.point_at, fractions)
-    return _drag(session, slider, grip, places, watched, session.settled)
+    return _drag(session, slider, grip, places, watched)
 
 
 def _spot(canvas, cursor):
@@ -85,11 +87,10 @@ def _spot(canvas, cursor):
     )
 
 
-def start(session, frames, streaming=False):
-    """A frame shows the whole path or, if it is `streaming` in, its first steps."""
+def start(session, frames):
     contour = session.space.surface.plots.contour
     ring = contour.to_widget(contour.ring_at(session.playback.snapshot.selected))
-    return _stir(session, contour, ring, frames, session.answered if streaming else None, session.space.cost)
+    return _stir(session, contour, ring, frames, session.space.surface.plots)
 
 
 def line(session, frames):
@@ -97,7 +98,7 @@ def line(session, frames):
     session.playback.seek(2)
     grip = _spot(fit, Qt.CursorShape.SizeVerCursor)
     places = [grip + QPointF(0, 3 * (1 + abs((frame + 15) % 30 - 15))) for frame in range(frames)]
-    return _drag(session, fit, grip, places, session.space.surface.plots, session.settled)
+    return _drag(session, fit, grip, places, session.space.surface.plots)
 
 
 def point(session, frames):
@@ -152,4 +153,4 @@ def scroll_bar(session, frames):
     bar.setValue(0)
     grip = QPointF(bar.width() / 2, 8)
     places = [grip + QPointF(0, 4 * (1 + abs((frame + 25) % 50 - 25))) for frame in range(frames)]
-    return _drag(session, bar, grip, places, sheet.cells, session.settled)
+    return _drag(session, bar, grip, places, sheet.cells)

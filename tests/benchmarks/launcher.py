@@ -40,6 +40,7 @@ class Launcher:
             answer = Path(home) / "answer.json"
             options = {"quick": self.quick, "match": self.match, "profile": self.profile}
             request = {"entry": entry, "arguments": arguments, "options": options, "answer": str(answer)}
+            shared = {"BENCHMARK_FILES": str(self.folder), "QT_SCALE_FACTOR": str(scale)}
             private = dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME", "BENCHMARK_HOME"), home)
             subprocess.run(
                 [
@@ -51,7 +52,7 @@ class Launcher:
                     json.dumps(request),
                 ],
                 cwd=ROOT / "tests" if peers else ROOT,
-                env=os.environ | self.display | private | _USUAL | {"QT_SCALE_FACTOR": str(scale)},
+                env=os.environ | self.display | private | _USUAL | shared,
                 stdout=subprocess.DEVNULL,
                 timeout=_LONGEST,
             )

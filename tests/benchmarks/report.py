@@ -57,8 +57,9 @@ def machine(launcher):
     model = re.search(r"model name\s*: (.*)", cpus.read_text()) if cpus.exists() else None
     screen = "Xvfb, with no GPU" if "DISPLAY" in launcher.display else "the desktop's display"
     libraries = ", ".join(f"{name} {version(name)}" for name in ("NumPy", "PySide6-Essentials", "pyqtgraph"))
+    processor = model[1] if model else platform.processor()
     text = (
-        f"{model[1] if model else platform.processor()}, {os.cpu_count()} cores, {platform.system()}, {screen}. "
+        f"{processor}, {os.cpu_count()} cores, {platform.system()}, {screen}. "
         f"Python {platform.python_version()}, {libraries}."
     )
     if launcher.peers:

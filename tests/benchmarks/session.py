@@ -11,30 +11,11 @@ from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from gdviz.cli import main
-from gdviz.descent.settings import Settings
-from gdviz.experiment.model import Experiment, Regression, Run
-from gdviz.tables.table import Table
 
-from .inputs import WINDOW, houses
+from .inputs import WINDOW
 from .stopwatch import Stopwatch, rest
 
 _HEARTBEAT_MS = 4
-
-
-def regression(x, y, **settings):
-    names = ["size", *(f"x{number}" for number in range(2, x.shape[1] + 1))]
-    table = Table.from_arrays({**dict(zip(names, x.T, strict=True)), "price": y})
-    return Experiment(
-        Regression(table, tuple(range(len(names))), len(names)), (Run(0, Settings(**settings)),)
-    )
-
-
-def zigzag(rows, steps=10_000, share=0.95):
-    """An unscaled run whose α is `share` of the one that diverges."""
-    x, y = houses(rows)
-    design = np.column_stack([np.ones(rows), x])
-    limit = 2 / np.linalg.eigvalsh(design.T @ design / rows)[-1]
-    return regression(x, y, scaling="none", start=(-150.0, 60.0), alpha=float(share * limit), steps=steps)
 
 
 class Session:
@@ -53,9 +34,10 @@ class Session:
     def space(self):
         return self.window.workspace
 
-    def answered(self):
-        """The first steps of the newest experiment are on show."""
-        return self.playback.snapshot.results.experiment is self.document.experiment
+    def shown(self):
+        """A drag has had its answer: the whole path or, where paths stream in, its first steps."""
+        answered = self.playback.snapshot.results.experiment is self.document.experiment
+        return answered if self.watch.streaming else self.settled()
 
     def settled(self):
         return self.playback.settled
@@ -76,16 +58,23 @@ class Session:
         assert self.playback.snapshot.selected is not None, self.playback.snapshot.results.refusal
         assert (self.window.width(), self.window.height()) == WINDOW, "the screen is too small"
 
-    def stalls(self, act, done):
-        """The gaps between the beats of a fast timer, from `act()` until `done()`."""
-        beats = [time.perf_counter()]
+    def command(self, act, done):
+        """Seconds from `act()` to the paint of its result, and the window's longest stall on the way."""
+        beats = []
         heart = QTimer(interval=_HEARTBEAT_MS, timerType=Qt.TimerType.PreciseTimer)
         heart.timeout.connect(lambda: beats.append(time.perf_counter()))
-        heart.start()
-        act()
-        self.watch.wait(done)
+
+        def begin():
+            beats.append(time.perf_counter())
+            heart.start()
+            act()
+
+        seconds = self.watch.once(begin, done, self.window)
         heart.stop()
-        return np.diff([*beats, time.perf_counter()]).tolist()
+        notice = self.state.notices.current
+        assert notice is None or notice.tone != "danger", notice.text
+        end = beats[0] + seconds
+        return seconds, float(np.diff([*(beat for beat in beats if beat < end), end]).max())
 
 
 def in_window(script):

@@ -24,6 +24,7 @@ class Stopwatch(QtCore.QObject):
     def __init__(self, window):
         super().__init__(window)
         self._window = window
+        self.streaming = False  # results go on arriving after the one that is waited for
         self.paints = []  # when each ended, flush included
         window.installEventFilter(self)
 
@@ -50,6 +51,8 @@ class Stopwatch(QtCore.QObject):
             dispatcher.aboutToBlock.disconnect(look)
             deadline.stop()
             assert not timed_out, "it never finished"
+            if self.streaming:  # the pass that ended the wait has painted; more would paint later steps
+                return
         for _ in range(_QUIET_PASSES):
             rest(0)
 

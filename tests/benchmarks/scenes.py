@@ -1,0 +1,66 @@
+"""The experiments that the window is measured on."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from gdviz.descent.settings import RULE_NAMES, Settings
+from gdviz.experiment.model import Experiment, Formula, NamedLandscape, Regression, Run
+from gdviz.tables.table import Table
+
+from .inputs import houses
+
+FORMULA = "sin(3x) * cos(2y) + 0.1 * (x^2 + y^2) + exp(-(x - 1)^2 - y^2)"
+
+
+def regression(x, y, **settings):
+    names = ["size", *(f"x{number}" for number in range(2, x.shape[1] + 1))]
+    table = Table.from_arrays({**dict(zip(names, x.T, strict=True)), "price": y})
+    return Experiment(
+        Regression(table, tuple(range(len(names))), len(names)), (Run(0, Settings(**settings)),)
+    )
+
+
+def zigzag(rows, steps=10_000, share=0.95):
+    """An unscaled run whose α is `share` of the one that diverges."""
+    x, y = houses(rows)
+    design = np.column_stack([np.ones(rows), x])
+    limit = 2 / np.linalg.eigvalsh(design.T @ design / rows)[-1]
+    return regression(x, y, scaling="none", start=(-150.0, 60.0), alpha=float(share * limit), steps=steps)
+
+
+def table(rows, features=1, degree=1, intercept=True, **settings):
+    experiment = regression(*houses(rows, features), **settings)
+    return experiment.with_problem(replace(experiment.problem, degree=degree, intercept=intercept))
+
+
+def eight_runs():
+    experiment = zigzag(100, steps=None, share=0.8)
+    for number, rule in enumerate(RULE_NAMES):
+        batch_size = 1 if rule == "gd" else None
+        start = (-150.0 + 40 * number, 20.0)
+        experiment = experiment.with_new_run(
+            Settings(rule, scaling="none", start=start, batch_size=batch_size)
+        )
+    return replace(experiment, selected=0)
+
+
+SCENES = {
+    "100 rows": partial(zigzag, 100),
+    "3,000 rows": partial(zigzag, 3000),
+    "a million rows": partial(zigzag, 1_000_000),
+    "a million steps": partial(zigzag, 100, 1_000_000, 0.999999),
+    "50 features": partial(table, 20_000, 50),
+    "degree 6": partial(table, 500, degree=6),
+    "one parameter": partial(table, 100, intercept=False),
+    "eight runs": eight_runs,
+    **{rule: partial(table, 1000, rule=rule) for rule in RULE_NAMES[1:]},
+    "mini-batch": partial(table, 10_000, batch_size=32),
+    "stochastic": partial(table, 10_000, batch_size=1),
+    "stochastic, a million rows": partial(table, 1_000_000, batch_size=1),
+    "stochastic adam": partial(table, 1000, rule="adam", batch_size=1),
+    "terrain": partial(Experiment, NamedLandscape("terrain")),
+    "Rosenbrock": partial(Experiment, NamedLandscape("rosenbrock")),
+    "a formula": partial(Experiment, Formula(FORMULA)),
+}

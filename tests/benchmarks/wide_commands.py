@@ -1,0 +1,179 @@
+"""One-off commands in the window. Each is prepared, untimed, by a function of the session."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+from unittest.mock import patch
+
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from gdviz.text.language import current_language
+from gdviz.ui.commands import Submenu
+from gdviz.ui.menus import menu_bar
+from tests.ui import driving
+
+from . import files
+from .scenes import SCENES, table
+from .session import in_window
+
+
+@dataclass(frozen=True)
+class _Ready:
+    """A command that is ready to be given."""
+
+    give: Callable
+    finished: Callable = lambda: True  # besides the window being idle
+    worked: Callable = lambda: True
+
+
+def _menu(*path):
+    """The entry whose labels start so, run as its menu runs it."""
+
+    def prepare(session):
+        entries = menu_bar(session.window)
+        for label in path:
+            entry = next(item for item in entries if item and item.text.replace("&", "").startswith(label))
+            entries = entry.entries if isinstance(entry, Submenu) else ()
+        assert entry.enabled is None or entry.enabled()
+        return _Ready(entry.run)
+
+    return prepare
+
+
+def _key(name, after=None):
+    def prepare(session):
+        if after is not None:
+            after(session).give()
+            session.watch.wait(session.idle)
+        return _Ready(partial(driving.key, session.window, name))
+
+    return prepare
+
+
+def _view(**changes):
+    return lambda session: _Ready(partial(session.state.view.set, **changes))
+
+
+def _open(name):
+    def prepare(session):
+        path = files.made(os.environ["BENCHMARK_FILES"], name)
+        give = partial(session.window.files.open_path, path)
+        return _Ready(give, worked=lambda: session.document.origin.path == path)
+
+    return prepare
+
+
+def _write(suffix, *path):
+    """A command that asks where to write. The dialog's answer is ready, so its time is left out."""
+
+    def prepare(session):
+        target, entry = session.home / f"written{suffix}", _menu("File", *path)(session)
+        target.unlink(missing_ok=True)
+
+        def give():
+            with patch.object(QFileDialog, "getSaveFileName", return_value=(str(target), "")):
+                entry.give()
+
+        return _Ready(give, worked=lambda: target.stat().st_size)
+
+    return prepare
+
+
+def _click_cell(session):
+    cells = session.space.data.sheet.cells
+    return _Ready(
+        partial(driving.click, cells.viewport(), cells.visualRect(cells.sheet.index(1, 1)).center())
+    )
+
+
+def _edit_cell(session):
+    _key("F2", _click_cell)(session).give()
+    QTest.keyClicks(session.window.focusWidget(), "987.5")
+    session.watch.wait(session.idle)
+    give = _key("Return")(session).give
+    return _Ready(
+        give, worked=lambda: session.document.experiment.problem.table.columns[1].values[1] == 987.5
+    )
+
+
+def _paste(session):
+    path = files.made(os.environ["BENCHMARK_FILES"], "plain.csv")
+    QApplication.clipboard().setText(path.read_text(encoding="utf-8"))
+    return _Ready(
+        session.window.files.paste, worked=lambda: session.document.experiment.problem.table.rows > 100
+    )
+
+
+def _type_formula(session):
+    field, before = session.space.data.formula.field, session.document.experiment
+    field.setFocus()
+    field.end(False)
+    term = f" + {len(session.watch.paints) % 97 + 1}x/100"  # a new one each time
+    return _Ready(partial(QTest.keyClicks, field, term), lambda: session.document.experiment is not before)
+
+
+def _chinese(session):
+    before = session.space
+    return _Ready(partial(session.window.choose_language, "zh_CN"), lambda: session.space is not before)
+
+
+_SIZES = ("100 rows", "a million rows")
+_LENGTHS = ("100 rows", "a million steps")
+
+# What is done, how, and on which scenes.
+_COMMANDS = (
+    *((f"Open {title}", _open(name), ("",)) for name, (title, _write_it) in files.TABLES.items()),
+    ("Paste a million rows", _paste, ("",)),
+    ("Save", _write(".gdviz", "Save as"), _SIZES),
+    ("Export the table", _write(".csv", "Export the table"), ("a million rows",)),
+    ("Edit a cell", _edit_cell, (*_SIZES, "50 features")),
+    ("Undo a cell's edit", _key("Ctrl+Z", _edit_cell), _SIZES),
+    ("Delete a row", _key("Ctrl+-", _click_cell), ("a million rows",)),
+    ("Leave a row out", _key("Ctrl+L", _click_cell), ("a million rows",)),
+    ("Step", _key("Right"), ("a million steps", "stochastic adam")),
+    ("Add a run", _key("Ctrl+T"), ("100 rows", "a million rows")),
+    ("Compare all rules", _menu("Run", "Compare", "All update"), (*_SIZES, "50 features", "terrain")),
+    ("Compare batch sizes", _menu("Run", "Compare", "Batch"), (*_SIZES, "50 features")),
+    ("Compare learning rates", _menu("Run", "Compare", "Three"), ("100 rows", "adam")),
+    ("α chart", _view(rate_chart=True), ("100 rows", "50 features", "adam", "stochastic", "terrain")),
+    ("Basins", _view(basins=True), ("terrain", "Rosenbrock", "a formula")),
+    ("Errors row by row", _view(step_detail="rows"), _SIZES),
+    ("Type in a formula", _type_formula, ("a formula",)),
+    ("Enlarge the surface", _key("Ctrl+1"), ("100 rows",)),
+    ("Export PNG", _write(".png", "Export a picture", "All"), (*_SIZES, "a million steps")),
+    ("Export SVG", _write(".svg", "Export a picture", "All"), _LENGTHS),
+    ("Export PDF", _write(".pdf", "Export a picture", "All"), _LENGTHS),
+    ("Export GIF", _write(".gif", "Export an animation", "All"), ("100 rows", "eight runs")),
+    ("Export the steps", _write(".csv", "Export the steps"), _LENGTHS),
+    ("Copy as NumPy", _menu("File", "Copy as NumPy"), _SIZES),
+    ("Dark theme", _menu("View", "Theme", "Dark"), _SIZES),
+    ("Switch to Chinese", _chinese, _SIZES),
+)
+
+
+def measure(probe):
+    in_window(partial(_measure, probe))
+
+
+def _measure(probe, session):
+    scene_of, blank = cache(lambda name: SCENES[name or "100 rows"]()), table(10)
+
+    def once(command, scene):
+        if current_language() != "en":
+            session.window.choose_language("en")
+        session.window.appearance.choose_theme("light")
+        session.show(blank)  # so that nothing worked out for the last repeat is used again
+        session.show(scene_of(scene))
+        ready = command(session)
+        timing = session.command(ready.give, lambda: ready.finished() and session.idle())
+        assert ready.worked(), "it had no effect"
+        return timing
+
+    for title, command, scenes in _COMMANDS:
+        for scene in scenes:
+            most = 1 if title == "Basins" else 3  # a landscape keeps its map
+            probe.record(
+                ": ".join(filter(None, (title, scene))), probe.repeat, partial(once, command, scene), most, 1
+            )

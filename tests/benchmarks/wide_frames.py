@@ -1,0 +1,54 @@
+"""Gestures on harder scenes than the comparison's."""
+
+from functools import partial
+
+from gdviz.descent.settings import RULE_NAMES
+
+from . import gestures
+from .scenes import SCENES
+from .session import in_window
+
+_OVERLAYS = {"gradient_field": True, "valley_axes": True, "chord": True, "errors": "squares"}
+
+# A scene, what sets its view apart, and the gestures.
+_USUAL = (
+    ("100 rows", "", {}, "hover scroll"),
+    ("100 rows", "all overlays", _OVERLAYS, "play start pan"),
+    ("100 rows", "α chart", {"rate_chart": True}, "start"),
+    ("100 rows", "errors row by row", {"step_detail": "rows"}, "play"),
+    ("100 rows", "surface enlarged", {"enlarged": "surface"}, "start orbit"),
+    ("3,000 rows", "", {}, "play point"),
+    ("a million rows", "", {}, "scroll scroll_bar"),
+    ("a million steps", "", {}, "play scrub start pan orbit"),
+    ("50 features", "", {}, "play start alpha"),
+    ("degree 6", "", {}, "play start"),
+    ("one parameter", "", {}, "play alpha"),
+    ("eight runs", "", {}, "play start scrub pan orbit"),
+    *((rule, "", {}, "start") for rule in RULE_NAMES[1:]),
+    ("mini-batch", "", {}, "play start"),
+    ("stochastic", "", {}, "play start"),
+    ("stochastic, a million rows", "", {}, "scrub start"),
+    ("stochastic adam", "", {}, "scrub start"),
+    ("terrain", "", {}, "start pan"),
+    ("terrain", "basins", {"basins": True}, "alpha pan"),
+    ("Rosenbrock", "", {}, "start"),
+    ("a formula", "", {}, "start pan"),
+)
+_DOUBLED = (("100 rows", "200% scale", {}, "play start pan orbit"),)
+
+
+def measure(probe, doubled):
+    in_window(partial(_measure, probe, _DOUBLED if doubled else _USUAL))
+
+
+def _measure(probe, cases, session):
+    def frames(scene, view, gesture):
+        session.watch.streaming = False
+        session.show(SCENES[scene](), **view)
+        session.watch.streaming = True
+        return getattr(gestures, gesture)(session, probe.frames * 2 // 3)
+
+    for scene, remark, view, names in cases:
+        for gesture in names.split():
+            title = ", ".join(filter(None, (scene, remark)))
+            probe.record(f"{title}: {gesture.replace('_', ' ')}", frames, scene, view, gesture)
