@@ -99,7 +99,9 @@ class Experiment:
         """Swap the problem. Starts and traces go if θ no longer means what it did."""
         if _parameters(problem) == _parameters(self.problem):
             return replace(self, problem=problem)
-        runs = tuple(replace(run, settings=replace(run.settings, start=None), trace=None) for run in self.runs)
+        runs = tuple(
+            replace(run, settings=replace(run.settings, start=None), trace=None) for run in self.runs
+        )
         return replace(self, problem=problem, runs=runs)
 
 

@@ -1,4 +1,4 @@
-"""A pyqtgraph view whose scene is a few layers, each repainted only when what it shows has changed."""
+"""What every plot shares: a pyqtgraph view of some layers, and the pointer and keys as gestures."""
 
 import math
 from collections.abc import Callable
@@ -9,12 +9,12 @@ import numpy as np
 from pyqtgraph import GraphicsView
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QGraphicsItem, QSizePolicy
+from PySide6.QtWidgets import QSizePolicy
 
 from gdviz.arrays import Floats
 from gdviz.ui.panels.ink import Ink
+from gdviz.ui.panels.layers import Layer, Stack
 from gdviz.ui.state.snapshot import Snapshot
-from gdviz.ui.theme import tint
 from gdviz.ui.widgets.basic import claims_key
 
 Drag = Callable[[Floats], None]
@@ -34,34 +34,6 @@ def _at_once(work: Work, done: Callable[[Any], None]) -> None:
     done(work(lambda *_: None))
 
 
-class Layer(QGraphicsItem):
-    def __init__(self, canvas: "Canvas", paint: Callable[[Ink], None], cached: bool) -> None:
-        super().__init__()
-        self._canvas, self.draw = canvas, paint
-        self._key: object = None
-        self.bounds = QRectF()
-        if cached:
-            self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-
-    def depends_on(self, *key: object) -> bool:
-        """Repaint if `key` differs from the last one, and say whether it did."""
-        key = (*key, self._canvas.extent, self._canvas.zoom, self._canvas.snapshot.view.theme.name)
-        if key == self._key:
-            return False
-        self._key = key
-        self.update()
-        return True
-
-    def forget(self) -> None:
-        self._key = None
-
-    def boundingRect(self) -> QRectF:
-        return self.bounds
-
-    def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
-        self._canvas.paint_layer(self, painter)
-
-
 class Canvas(GraphicsView):
     """Subclasses lay themselves out in `arrange`, and paint in pixels that presenting magnifies."""
 
@@ -77,7 +49,8 @@ class Canvas(GraphicsView):
         self.pointer: Floats | None = None
         # Slow extras go through this. The window's cards replace it with a background job.
         self.run_errand: Callable[[Work, Callable[[Any], None]], None] = _at_once
-        self._layers: list[Layer] = []
+        self._stack = Stack()
+        self.scene().addItem(self._stack)
         self._wanted: tuple[Any, ...] = ()
         self._drag: Drag | None = None
         self._pressed_at: Floats | None = None
@@ -93,9 +66,7 @@ class Canvas(GraphicsView):
         self.viewport().setAcceptDrops(False)
 
     def add_layer(self, paint: Callable[[Ink], None], cached: bool = True) -> Layer:
-        self._layers.append(Layer(self, paint, cached))
-        self.scene().addItem(self._layers[-1])
-        return self._layers[-1]
+        return self._stack.add(paint, cached)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
@@ -106,39 +77,14 @@ class Canvas(GraphicsView):
             return
         self.zoom = self.snapshot.view.zoom
         self.extent = self.width() / self.zoom, self.height() / self.zoom
-        bounds = QRectF(self.rect())
-        for layer in self._layers:
-            if layer.bounds != bounds:
-                layer.prepareGeometryChange()
-                layer.bounds = bounds
+        self._stack.lay_out(QRectF(self.rect()), self.zoom, self.snapshot.view.theme)
         message = self.arrange()
-        if message is not None or self.message:
-            for layer in self._layers:
-                layer.forget()
-                layer.update()
         self.message = "" if message is None else message or " "
+        self._stack.say(self.message)
 
     def draw(self, painter: QPainter) -> None:
         """Paint the whole picture afresh, for export."""
-        for layer in self._layers:
-            painter.save()
-            self.paint_layer(layer, painter)
-            painter.restore()
-
-    def paint_layer(self, layer: Layer, painter: QPainter) -> None:
-        if not hasattr(self, "snapshot"):
-            return
-        theme = self.snapshot.view.theme
-        if layer is self._layers[0]:
-            painter.fillRect(layer.bounds, theme.card)
-        painter.scale(self.zoom, self.zoom)
-        ink, whole = Ink(painter, theme), QRectF(0, 0, *self.extent)
-        if not self.message:
-            layer.draw(ink)
-        elif layer is self._layers[0]:
-            ink.paragraph(whole.adjusted(24, 0, -24, 0), self.message)
-        if layer is self._layers[-1] and self.hasFocus():
-            ink.box(whole.adjusted(0.5, 0.5, -0.5, -0.5), tint(theme.card, 0), theme.accent, 4)
+        self._stack.draw(painter)
 
     def to_widget(self, pixels: Floats) -> QPointF:
         return QPointF(pixels[0] * self.zoom, pixels[1] * self.zoom)
@@ -239,10 +185,10 @@ class Canvas(GraphicsView):
         self._hover(None)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        self._layers[-1].update()
+        self._stack.show_focus(True)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        self._layers[-1].update()
+        self._stack.show_focus(False)
 
     def _let_go(self) -> None:
         self._pressed_at = self._drag = None

@@ -68,14 +68,18 @@ class ContourPanel(StartCanvas):
                 self.relief, self._lift, self.axes.unit_to_pixels, self.axes.rect.height() / 2.5
             )
             self._labels = ContourLabels(self.relief, self.axes, *contour_segments(self.relief))
-        if self._ahead.depends_on(self._paths, snapshot.paths_key, view.hint, view.chord, view.chord_ends):
+        chord = view.chord, view.chord_ends, view.chord_through
+        if self._ahead.depends_on(self._paths, snapshot.paths_key, view.hint, chord):
             self._paths.keep_only(snapshot)
         self._live.depends_on(self._paths, snapshot.paths_key, snapshot.playhead, view.by_epoch)
         return None
 
     def chord_ends(self) -> Floats:
         """In the unit square, so that they stay in sight whatever is framed."""
-        return np.array(self.snapshot.view.chord_ends or _FIRST_CHORD)
+        view = self.snapshot.view
+        if view.chord_ends is None and view.chord_through is not None:
+            return np.clip(self.frame.to_unit(np.array(view.chord_through)), 0, 1)
+        return np.array(view.chord_ends or _FIRST_CHORD)
 
     def take_hold(self, at: Floats, button: Qt.MouseButton) -> Drag | None:
         end = self._chord_end_at(at)
@@ -121,7 +125,7 @@ class ContourPanel(StartCanvas):
 
     def _paint_map(self, ink: Ink) -> None:
         rect, view = self.axes.rect, self.snapshot.view
-        samples = _MAP_SAMPLES if ink.on_pixels and ink.scale < 2.5 else 12 * _MAP_SAMPLES
+        samples = 12 * _MAP_SAMPLES if ink.fine else _MAP_SAMPLES
         rows = math.ceil(math.sqrt(samples * rect.height() / rect.width()))
         across, down = ((np.arange(count) + 0.5) / count for count in (samples // rows + 1, rows))
         shades = self.relief.shade(self.relief.height(across, 1 - down[:, None]))

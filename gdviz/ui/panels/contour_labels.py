@@ -15,6 +15,7 @@ from gdviz.ui.panels.ink import Ink, colour_ramp, text_box, text_width
 from gdviz.ui.theme import tint
 
 _CELL = 8.0
+_BORDER = 2  # spare cells, so that a reach never leaves the map
 _SIZE = 11
 _MOST_OBSTACLES = 300  # segments of each path
 
@@ -24,7 +25,8 @@ class Obstacles:
 
     def __init__(self, rect: QRectF, paths: list[Floats], markers: list[Floats]) -> None:
         self._rect = rect
-        self._taken = np.zeros((int(rect.right() / _CELL) + 3, int(rect.bottom() / _CELL) + 3), dtype=bool)
+        self._last_cell = np.array([rect.right(), rect.bottom()]) // _CELL + _BORDER + 1
+        self._taken = np.zeros(self._last_cell.astype(int) + _BORDER + 1, dtype=bool)
         if paths:
             rows = np.vstack([path[:: len(path) // _MOST_OBSTACLES + 1] for path in paths])
             self.take(subdivide(rows[:, :2], rows[:, 2:], 1.5 * _CELL)[1], 1)
@@ -32,13 +34,9 @@ class Obstacles:
 
     def take(self, points: Floats, reach: int) -> None:
         """Those cells, and `reach` more on each side."""
-        taken = np.zeros_like(self._taken)
-        taken[self._cells(points)] = True
-        for _ in range(reach):
-            for grid in (taken, taken.T):
-                grid[1:] |= grid[:-1].copy()
-                grid[:-1] |= grid[1:].copy()
-        self._taken |= taken
+        across, down = self._cells(points)
+        around = np.arange(-reach, reach + 1)
+        self._taken[across[:, None, None] + around[:, None], down[:, None, None] + around] = True
 
     def hits(self, points: Floats) -> Indices:
         """For each row of points, how many are taken; leaving the plot counts for many."""
@@ -72,7 +70,7 @@ class Obstacles:
         return self.claim(boxes[int(self.hits(np.array([_spine(box) for box in boxes])).argmin())])
 
     def _cells(self, points: Floats) -> tuple[Indices, Indices]:
-        cells = np.clip((points / _CELL).astype(np.intp), 0, np.array(self._taken.shape) - 1)
+        cells = np.minimum(np.maximum(points / _CELL, 0) + _BORDER, self._last_cell).astype(np.intp)
         return cells[..., 0], cells[..., 1]
 
 

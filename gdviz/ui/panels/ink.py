@@ -9,7 +9,18 @@ from pyqtgraph import ColorMap
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf, ndarray_to_qimage
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPaintEngine, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QFontMetricsF,
+    QImage,
+    QPaintEngine,
+    QPainter,
+    QPen,
+    QPixmap,
+    QPolygonF,
+    QTransform,
+)
 
 from gdviz.arrays import Floats
 from gdviz.ui.panels.geometry import lengths
@@ -69,6 +80,10 @@ def _polygon(points: Floats) -> QPolygonF:
     return polygon
 
 
+def _picture(pixels: Pixels) -> QImage:
+    return ndarray_to_qimage(np.ascontiguousarray(pixels), QImage.Format.Format_ARGB32_Premultiplied).copy()
+
+
 @lru_cache(maxsize=64)
 def _dot_sprite(radius: float, fill: str, edge: str | None, scale: float) -> QPixmap:
     side = math.ceil(2 * (radius + 1.5) * scale)
@@ -83,8 +98,9 @@ def _dot_sprite(radius: float, fill: str, edge: str | None, scale: float) -> QPi
 
 
 class Ink:
-    def __init__(self, painter: QPainter, theme: Theme) -> None:
+    def __init__(self, painter: QPainter, theme: Theme, fine: bool = False) -> None:
         self.painter, self.theme = painter, theme
+        self.fine = fine  # an export has time for more samples than a frame has
         self.on_pixels = painter.paintEngine().type() == QPaintEngine.Type.Raster
         self.scale = painter.deviceTransform().m11()  # device pixels for each of ours
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
@@ -203,8 +219,16 @@ class Ink:
 
     def image(self, rect: QRectF, pixels: Pixels) -> None:
         """Stretch premultiplied pixels, top row first, over `rect`."""
-        picture = ndarray_to_qimage(np.ascontiguousarray(pixels), QImage.Format.Format_ARGB32_Premultiplied)
-        self.painter.drawImage(rect, picture if self.on_pixels else picture.copy())
+        self.painter.drawImage(rect, _picture(pixels))
+
+    def image_within(self, outline: Floats, rect: QRectF, pixels: Pixels) -> None:
+        """The same, cut to an outline that stays sharp however coarse the pixels are."""
+        brush = QBrush(_picture(pixels))
+        stretch = QTransform.fromScale(rect.width() / pixels.shape[1], rect.height() / pixels.shape[0])
+        brush.setTransform(stretch * QTransform.fromTranslate(rect.left(), rect.top()))
+        self.painter.setBrush(brush)
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.drawPolygon(_polygon(outline))
 
     def _set(self, fill: Colour, edge: Colour | None, width: float) -> None:
         self.painter.setBrush(QColor(fill))

@@ -15,6 +15,7 @@ from gdviz.ui.panels.ink import Ink, text_box
 from gdviz.ui.panels.naming import symbols
 from gdviz.ui.panels.paths import Paths
 from gdviz.ui.panels.projection import FLOOR, Camera, Projection
+from gdviz.ui.panels.shading import Slices
 from gdviz.ui.panels.ticks import linear_ticks
 from gdviz.ui.theme import tint
 
@@ -33,6 +34,7 @@ class SurfacePanel(Canvas):
         self._first_camera: tuple[object, Camera] | None = None
         self._headroom = 1.0
         self._projection: Projection
+        self._slices: Slices
         self._paths: Paths
         self._ground = self.add_layer(self._paint_ground)
         self._ahead = self.add_layer(self._paint_ahead)
@@ -45,8 +47,9 @@ class SurfacePanel(Canvas):
         if self._ground.depends_on(self.relief, camera, snapshot.view.notation, self._headroom):
             whole = QRectF(0, 0, *self.extent)
             self._projection = Projection(
-                self.relief, self._headroom, camera, whole.adjusted(58, 10, -26, -28), whole
+                self.relief, self._headroom, camera, whole.adjusted(58, 10, -26, -28)
             )
+            self._slices = Slices(self._projection, whole)
             self._paths = Paths(self.relief, self._lift, self._place, 130 * camera.zoom)
         if self._ahead.depends_on(self._paths, snapshot.paths_key):
             self._paths.keep_only(snapshot)
@@ -119,9 +122,12 @@ class SurfacePanel(Canvas):
             np.maximum(starts[:, 2], ends[:, 2]) >= FLOOR
         )
         both[:, 2] = np.clip(both[:, 2], FLOOR, _CEILING)
-        starts, ends = starts[kept], ends[kept]
-        rows = np.hstack([self._projection.pixels(starts), self._projection.pixels(ends)])
-        return rows, self._projection.hidden((starts + ends) / 2), source[kept]
+        pixels = self._projection.pixels(both)
+        first, last = pixels[: len(source)], pixels[len(source) :]
+        hidden = self._slices.hidden((starts + ends) / 2, (first + last) / 2)
+        if kept.all():
+            return np.hstack([first, last]), hidden, source
+        return np.hstack([first, last])[kept], hidden[kept], source[kept]
 
     def _on_floor(self, places: Floats) -> Floats:
         return self._projection.pixels(np.column_stack([places, np.full(len(places), FLOOR)]))
@@ -132,10 +138,14 @@ class SurfacePanel(Canvas):
         ink.shape(self._on_floor(_CORNERS), theme.raised, theme.control_border)
         ink.segments(np.hstack([self._on_floor(starts), self._on_floor(ends)]), tint(theme.contour, 0.22))
         self._paint_axes(ink)
-        ink.image(*self._projection.picture(theme, 1.0 if ink.on_pixels and ink.scale < 2.5 else 3.0))
+        slices = Slices(self._projection, QRectF(0, 0, *self.extent), fine=True) if ink.fine else self._slices
+        if ink.fine:
+            ink.image(*slices.picture(theme))
+        else:
+            ink.image_within(slices.outline(), *slices.picture(theme))
         rows, hidden, _ = self._lift(starts, ends, True)
         ink.segments(rows[~hidden], tint(theme.contour, 0.3))
-        ink.segments(self._projection.silhouette(), tint(theme.point, 0.55), 1.2)
+        ink.segments(slices.silhouette(), tint(theme.point, 0.55), 1.2)
         rim, hidden, _ = self._lift(_CORNERS, np.roll(_CORNERS, -1, axis=0), True)
         ink.segments(rim[~hidden], tint(theme.point, 0.85), 1.4)
 

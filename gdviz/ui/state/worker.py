@@ -10,7 +10,7 @@ from gdviz.experiment.model import Experiment
 from gdviz.ui.state.courtesy import Cancelled, Courtesy
 from gdviz.ui.state.results import Computation, Results
 
-_REPORT_INTERVAL = 0.05  # seconds between the blocks of a long run
+_REPORT_INTERVAL = 0.04  # seconds between the blocks of a long run
 
 
 class Worker(QThread):
@@ -52,11 +52,8 @@ class Worker(QThread):
                     computation.adopt(request)
                 else:
                     computation.advance()
-                if (
-                    request is not None
-                    or not computation.busy
-                    or perf_counter() - reported > _REPORT_INTERVAL
-                ):
+                due = reported + _REPORT_INTERVAL - perf_counter()
+                if request is not None or due <= 0 or (not computation.busy and self._undisturbed_for(due)):
                     self._report(computation.results())
                     reported = perf_counter()
                 if computation.busy and self._request is None:
@@ -68,6 +65,11 @@ class Worker(QThread):
                 computation = Computation(self._pause)
                 self._report(Results(experiment, complete=True))
                 sys.excepthook(type(error), error, error.__traceback__)
+
+    def _undisturbed_for(self, seconds: float) -> bool:
+        """In a drag the next request is on its way, and drawing this one twice would delay it."""
+        with self._wake:
+            return not self._wake.wait_for(lambda: self._stopping or self._request, seconds)
 
     def _report(self, results: Results) -> None:
         self._courtesy.claim()

@@ -10,6 +10,7 @@ from gdviz.descent.plane import plane_of
 from gdviz.descent.relief import Relief
 from gdviz.ui.panels.geometry import clip_segments, distinct_segments, drawn_steps
 from gdviz.ui.panels.projection import Camera, Projection
+from gdviz.ui.panels.shading import Slices
 from gdviz.ui.panels.ticks import date_ticks, linear_ticks, log_ticks
 
 
@@ -57,7 +58,7 @@ def test_a_long_zigzag_is_thinned_but_keeps_both_sides():
 def test_a_ridge_hides_what_lies_behind_it():
     relief = Relief(plane_of(formula_landscape("exp(-20 y^2) + 0x"), None), Frame(((-1, 1), (-1, 1))))
     area = QRectF(0, 0, 400, 300)
-    projection = Projection(relief, 1.0, Camera(0.1, elevation=0.3), area, area)
+    projection = Projection(relief, 1.0, Camera(0.1, elevation=0.3), area)
     places = np.array([[0.5, 0.1], [0.5, 0.45], [0.5, 0.6], [0.5, 0.8]])
     points = np.column_stack([places, projection.share(relief.height(*places.T))])
-    assert projection.hidden(points).tolist() == [False, False, True, True]
+    assert Slices(projection, area).hidden(points, projection.pixels(points)).tolist() == [False, False, True, True]

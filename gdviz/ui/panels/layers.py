@@ -1,0 +1,121 @@
+"""A picture in layers, each repainted only when what it shows has changed."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtWidgets import QGraphicsItem
+
+from gdviz.ui.panels.ink import Ink
+from gdviz.ui.theme import LIGHT, Theme, tint
+
+
+class Layer:
+    def __init__(self, update: Callable[[], None], draw: Callable[[Ink], None], cached: bool) -> None:
+        self.update, self.draw, self.cached = update, draw, cached
+        self.picture: QPixmap | None = None  # with the cached layers just below it already in it
+        self._key: object = None
+
+    def depends_on(self, *key: object) -> bool:
+        """Repaint if `key` differs from the last one, and say whether it did."""
+        if key == self._key:
+            return False
+        self.forget()
+        self._key = key
+        return True
+
+    def forget(self) -> None:
+        self._key = self.picture = None
+        self.update()
+
+
+class Stack(QGraphicsItem):
+    """Keeps its own pixmaps: Qt's item cache repaints every frame on a scaled display."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._layers: list[Layer] = []
+        self._bounds, self._zoom, self._theme = QRectF(), 1.0, LIGHT
+        self._message = " "
+        self._focused = False
+
+    def add(self, draw: Callable[[Ink], None], cached: bool) -> Layer:
+        self._layers.append(Layer(self.update, draw, cached))
+        return self._layers[-1]
+
+    def lay_out(self, bounds: QRectF, zoom: float, theme: Theme) -> None:
+        if (bounds, zoom, theme) != (self._bounds, self._zoom, self._theme):
+            self.prepareGeometryChange()
+            self._bounds, self._zoom, self._theme = bounds, zoom, theme
+            self.forget()
+
+    def say(self, message: str) -> None:
+        """Show `message` in place of the layers, unless it is empty."""
+        if message and message != self._message:
+            self.forget()
+        self._message = message
+
+    def show_focus(self, focused: bool) -> None:
+        self._focused = focused
+        self.update()
+
+    def draw(self, painter: QPainter) -> None:
+        """At the finest quality, and without the cache."""
+        painter.fillRect(self._bounds, self._theme.card)
+        for draw in [self._write_message] if self._message else [layer.draw for layer in self._layers]:
+            self._paint_with(draw, painter, fine=True)
+
+    def boundingRect(self) -> QRectF:
+        return self._bounds
+
+    def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
+        if self._message:
+            self.draw(painter)
+        else:
+            self._paint_layers(painter)
+        if self._focused:
+            outline = self._bounds.adjusted(0.5, 0.5, -0.5, -0.5)
+            Ink(painter, self._theme).box(outline, tint(self._theme.card, 0), self._theme.accent, 4)
+
+    def _paint_layers(self, painter: QPainter) -> None:
+        ratio = painter.device().devicePixelRatioF()
+        below: QPixmap | None = None
+        redrawn = False
+        for layer in self._layers:
+            if not layer.cached:
+                if below is not None:
+                    painter.drawPixmap(0, 0, below)
+                below, redrawn = None, False
+                self._paint_with(layer.draw, painter)
+                continue
+            if redrawn or layer.picture is None or layer.picture.devicePixelRatio() != ratio:
+                picture = self._blank(ratio, layer is self._layers[0]) if below is None else below.copy()
+                with QPainter(picture) as onto_picture:
+                    self._paint_with(layer.draw, onto_picture)
+                layer.picture, redrawn = picture, True
+            below = layer.picture
+
+    def _blank(self, ratio: float, opaque: bool) -> QPixmap:
+        picture = QPixmap(math.ceil(self._bounds.width() * ratio), math.ceil(self._bounds.height() * ratio))
+        picture.setDevicePixelRatio(ratio)
+        picture.fill(self._theme.card if opaque else Qt.GlobalColor.transparent)
+        return picture
+
+    def _paint_with(self, draw: Callable[[Ink], None], painter: QPainter, fine: bool = False) -> None:
+        painter.save()
+        try:
+            painter.scale(self._zoom, self._zoom)
+            draw(Ink(painter, self._theme, fine))
+        finally:
+            painter.restore()
+
+    def _write_message(self, ink: Ink) -> None:
+        size = self._bounds.size() / self._zoom
+        ink.paragraph(QRectF(24, 0, size.width() - 48, size.height()), self._message)
+
+    def forget(self) -> None:
+        self.update()
+        for layer in self._layers:
+            layer.forget()
