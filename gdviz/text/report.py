@@ -3,14 +3,13 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from gdviz.descent.least_squares import LeastSquares
 from gdviz.descent.trajectory import Trajectory
 from gdviz.experiment.prepared import Prepared
+from gdviz.text.figures import Figures, figures_of
 from gdviz.text.language import _, ngettext
-from gdviz.text.model import equation, rule_title, scaling_title, term_names
-from gdviz.text.numbers import format_count, format_number, subscript
+from gdviz.text.model import equation, rule_title, scaling_title
+from gdviz.text.numbers import format_count, format_number
 from gdviz.text.runs import batch_title
 from gdviz.text.verdicts import explain
 
@@ -20,9 +19,7 @@ _DIGITS = 7
 def report(prepared: Prepared, trajectory: Trajectory, prediction: float | None, notes: Sequence[str]) -> str:
     objective = trajectory.objective
     if isinstance(objective, LeastSquares):
-        table = _aligned(
-            [*_parameters(prepared, trajectory, objective), [], *_quality(trajectory, objective)]
-        )
+        table = _aligned(_table(figures_of(prepared, trajectory)))
     else:
         table = [f"J = {format_number(trajectory.cost[-1], _DIGITS)}"]
     result = [equation(prepared, objective.to_user(trajectory.theta[-1]), _DIGITS)]
@@ -64,40 +61,9 @@ def _verdict(trajectory: Trajectory) -> Iterator[str]:
         yield _("Suggestion: {remedy}").format(remedy=explanation.remedy)
 
 
-def _parameters(prepared: Prepared, trajectory: Trajectory, objective: LeastSquares) -> Iterator[list[str]]:
-    data, theta = objective.data, trajectory.theta[-1]
-    columns = [(_("descent"), objective.to_user(theta)), (_("closed form"), data.best_theta)]
-    scaled = objective.scaling != "none"
-    if scaled:
-        none = [np.nan] * data.intercept
-        columns += [(_("scaled descent"), theta), (_("scaled closed form"), objective.minimum)]
-        columns += [("μ", np.append(none, objective.offsets)), ("σ", np.append(none, objective.scales))]
-    yield ["", *(title for title, _values in columns)]
-    for index, name in enumerate(term_names(prepared)):
-        label = f"θ{subscript(index + (not data.intercept))} {name}"
-        yield [label, *(_cell(values[index]) for _title, values in columns)]
-    if scaled and objective.scale_target:
-        yield [
-            prepared.target_name,
-            "",
-            "",
-            "",
-            "",
-            _cell(objective.target_offset),
-            _cell(objective.target_scale),
-        ]
-
-
-def _quality(trajectory: Trajectory, objective: LeastSquares) -> Iterator[list[str]]:
-    costs = [float(trajectory.cost[-1]), objective.data.least_cost]
-    scaled = [cost / objective.cost_unit for cost in costs if objective.cost_unit != 1]
-    yield ["J", *map(_cell, costs + scaled)]
-    yield [_("MSE"), *(_cell(2 * cost) for cost in costs)]
-    yield ["R²", *(format_number(round(objective.data.r_squared(cost), 12), _DIGITS) for cost in costs)]
-
-
-def _cell(value: float) -> str:
-    return "" if np.isnan(value) else format_number(value, _DIGITS)
+def _table(figures: Figures) -> list[list[str]]:
+    cells = figures.spelled(lambda value: format_number(value, _DIGITS))
+    return [["", *figures.columns], *([name, *row] for name, row in zip(figures.names, cells, strict=True))]
 
 
 def columns_of(text: str) -> int:

@@ -66,7 +66,7 @@ def test_result_has_the_json_fields_and_the_path():
     assert result.prediction == pytest.approx(result.theta @ [1, 5, 25])
     assert result.closed_form["theta"] == pytest.approx([3, -0.3, 0.5])
     assert json.loads(json.dumps(result.to_dict()))["theta"] == result.theta.tolist()
-    assert "closed form" in str(result)
+    assert "Closed form" in str(result)
 
 
 def test_later_changes_to_the_arrays_do_not_reach_the_result():

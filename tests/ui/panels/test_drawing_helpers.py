@@ -61,4 +61,9 @@ def test_a_ridge_hides_what_lies_behind_it():
     projection = Projection(relief, 1.0, Camera(0.1, elevation=0.3), area)
     places = np.array([[0.5, 0.1], [0.5, 0.45], [0.5, 0.6], [0.5, 0.8]])
     points = np.column_stack([places, projection.share(relief.height(*places.T))])
-    assert Slices(projection, area).hidden(points, projection.pixels(points)).tolist() == [False, False, True, True]
+    assert Slices(projection, area).hidden(points, projection.pixels(points)).tolist() == [
+        False,
+        False,
+        True,
+        True,
+    ]
