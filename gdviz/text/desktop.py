@@ -1,4 +1,4 @@
-"""Why no window can open."""
+"""Why no window can open, or why it could not do what was asked."""
 
 from enum import Enum, auto
 
@@ -11,7 +11,12 @@ class NoWindow(Enum):
     NO_PLATFORM = auto()
 
 
+class Fault(Enum):
+    UNEXPECTED = auto()
+
+
 TEMPLATES: dict[Enum, str] = {
+    Fault.UNEXPECTED: N_("That could not be done, because of an error in gdviz ({error})."),
     NoWindow.NO_DISPLAY: N_(
         "There is no display to open a window on. “gdviz fit” and “gdviz render” work without one."
     ),

@@ -4,6 +4,8 @@ from gdviz.findings import Refusal
 from gdviz.text.desktop import NoWindow
 
 try:
-    import PySide6.QtWidgets  # noqa: F401
+    from gdviz.ui.shield import shield_overrides
 except ImportError as error:  # here, because every route to a window or a picture passes through
     raise Refusal(NoWindow.NO_QT, reason=str(error)) from error
+
+shield_overrides()

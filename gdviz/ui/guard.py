@@ -4,6 +4,7 @@ import gc
 import logging
 import signal
 import sys
+import traceback
 from collections.abc import Callable
 from logging.handlers import RotatingFileHandler
 from types import TracebackType
@@ -41,6 +42,7 @@ class Guard(QObject):
             if _on_duty
             else _Interpreter(sys.excepthook, gc.isenabled(), sys.getswitchinterval())
         )
+        self._known: set[object] = set()
         self._failed.connect(self._on_failed, Qt.ConnectionType.QueuedConnection)
 
     def install(self) -> None:
@@ -70,10 +72,14 @@ class Guard(QObject):
             gc.collect(2 if old > 10 else 1 if middle > 10 else 0)
 
     def _report(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        """Called on any thread."""
+        """Called on any thread. A fault is told once, for one in a paint comes back with every frame."""
         if issubclass(kind, KeyboardInterrupt):
             signal.signal(signal.SIGINT, signal.SIG_DFL)
             signal.raise_signal(signal.SIGINT)
+        places = [(frame.f_code, line) for frame, line in traceback.walk_tb(trace)]
+        if (fault := (kind, *places[-1:])) in self._known:
+            return
+        self._known.add(fault)
         record = logging.makeLogRecord({"msg": "Unexpected error", "exc_info": (kind, error, trace)})
         try:
             self.log_path.parent.mkdir(parents=True, exist_ok=True)
@@ -88,6 +94,4 @@ class Guard(QObject):
 
     def _on_failed(self, summary: str) -> None:
         text = _("Something went wrong in gdviz ({error}). You can still save your work. Details: {path}")
-        notice = Notice(text.format(error=summary, path=self.log_path), "danger")
-        if notice != self._notices.current:
-            self._notices.post(notice)
+        self._notices.post(Notice(text.format(error=summary, path=self.log_path), "danger"))

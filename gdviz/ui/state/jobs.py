@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QThread, Signal
 
 from gdviz.findings import Refusal
+from gdviz.text.desktop import Fault
 from gdviz.ui.state.courtesy import Cancelled, Courtesy
 
 _Result = TypeVar("_Result")
@@ -53,6 +54,7 @@ class Job(QThread):
             self._refused(error)
         else:
             sys.excepthook(type(error), error, error.__traceback__)
+            self._refused(Refusal(Fault.UNEXPECTED, error=type(error).__name__))  # the hook tells only once
 
     def _pause(self, fraction: float | None = None) -> None:
         if self.cancelled:
