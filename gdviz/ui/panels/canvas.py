@@ -72,6 +72,11 @@ class Canvas(GraphicsView):
         self.snapshot = snapshot
         self.refresh()
 
+    def drop_snapshot(self) -> None:
+        """Hold still until the next one, for the last no longer matches what else the canvas is given."""
+        if hasattr(self, "snapshot"):
+            del self.snapshot
+
     def refresh(self) -> None:
         if not hasattr(self, "snapshot"):
             return

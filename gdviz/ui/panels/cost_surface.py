@@ -55,6 +55,8 @@ class CostSurface(QWidget):
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
+        for canvas in self.canvases:
+            canvas.drop_snapshot()
         view, selected = snapshot.view, snapshot.selected
         self.plane = plane = None if selected is None else plane_of(selected.objective, view.plane)
         if plane is None:

@@ -28,6 +28,7 @@ class Playback(QObject):
         self._document, self._view, self._courtesy = document, view, courtesy
         self._requested = document.experiment
         self._ticked = 0.0
+        self._is_telling = False
         self._clock = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self.speed: float | None = None  # steps or epochs a second; None is automatic
         self.snapshot = Snapshot(Results(document.experiment), view.value)
@@ -130,4 +131,11 @@ class Playback(QObject):
             self.snapshot.playhead if playhead is None else playhead,
             self._document.in_gesture,
         )
-        self.shown.emit(self.snapshot)
+        if self._is_telling:  # a listener changed something: the others must not get the older snapshot last
+            return
+        self._is_telling, told = True, None
+        try:
+            while told is not self.snapshot:
+                self.shown.emit(told := self.snapshot)
+        finally:
+            self._is_telling = False
