@@ -1,5 +1,6 @@
 """A lesson's words in the user's language, and what is wrong with a lesson file."""
 
+import re
 from collections.abc import Mapping
 from enum import Enum
 from typing import TYPE_CHECKING
@@ -11,6 +12,8 @@ from gdviz.text.numbers import format_count, format_number
 if TYPE_CHECKING:
     from gdviz.experiment.lessons.facts import Fact
     from gdviz.experiment.lessons.wording import Text
+
+_INSIDE_A_FORMULA = re.compile(r" (?=[=≤×+−/] |:= )|(?<= [=≤×+−/]) |(?<=:=) |(?<=\d,) (?=[−\d][\d.,]*\))")
 
 TEMPLATES: dict[Enum, str] = {
     BadLesson.NOT_UTF8: N_("“{name}” is not UTF-8 text. Save it again with the encoding UTF-8."),
@@ -50,8 +53,9 @@ TEMPLATES: dict[Enum, str] = {
 def say(text: "Text", values: "Mapping[Fact, float] | None" = None) -> str:
     """Plain text, in the user's language if the lesson has it."""
     words = text.get(current_language()) or next(iter(text.values()), ())
-    return "".join(word if isinstance(word, str) else spell((values or {})[word]) for word in words)
+    said = "".join(word if isinstance(word, str) else spell((values or {})[word]) for word in words)
+    return _INSIDE_A_FORMULA.sub("\N{NO-BREAK SPACE}", said)
 
 
 def spell(value: float) -> str:
-    return format_count(value) if isinstance(value, int) else format_number(value)
+    return format_count(value) if isinstance(value, int) else format_number(value, 5)

@@ -84,21 +84,23 @@ class Workspace(QWidget):
         has_data = isinstance(self._state.document.experiment.problem, Regression)
         enlarged = None if view.enlarged == "fit" and not has_data else view.enlarged
         page = self._lessons.page
-        if (arrangement := (has_data, enlarged, view.presenting, id(page))) == self._arrangement:
+        if (arrangement := (has_data, enlarged, view.presenting, view.panels, id(page))) == self._arrangement:
             return
         self._arrangement = arrangement
         focused = self.focusWidget()
         usual = {"surface": True, "fit": has_data, "cost": True, "step": not view.presenting}
+        shown = [enlarged] if enlarged else [name for name in view.panels if usual[name]] or ["surface"]
         for card in (self.surface, self.fit, self.cost, self.step):
-            card.setVisible(card.name == enlarged if enlarged else usual[card.name])
-        self._lower.setVisible(enlarged != "surface")
+            card.setVisible(card.name in shown)
+        self._lower.setVisible(set(shown) != {"surface"})
         self.sidebar.setVisible(page is not None or not view.presenting)
         self.presenting_rate.setVisible(view.presenting)
+        self._arrange_lesson()
         if focused is not None and not focused.isVisible():
-            self.setFocus()  # Qt would pass the focus to a button, and Space would press it
+            # Qt would pass the focus to a button, and Space would press it.
+            (self.lesson if page and self.lesson else self).setFocus()
         self._column.setStretchFactor(self.data, 2 * has_data)
         self._column.setStretch(self._column.count() - 1, int(not has_data and page is None))
-        self._arrange_lesson()
 
     def _arrange_lesson(self) -> None:
         """A lesson's page takes the place of the cards that it does not need."""

@@ -134,7 +134,8 @@ def _settings(keys: dict[str, Any], prepared: Prepared) -> Settings:
         return Settings(**keys)
     if prepared.data is None:
         raise Refusal(BadLesson.NO_SUCH_VALUE, text="best")
-    return Settings(**keys | {"start": tuple(prepared.data.best_theta.tolist()), "start_is_scaled": False})
+    best: dict[str, Any] = {"start": tuple(prepared.data.best_theta.tolist()), "start_is_scaled": False}
+    return Settings(**keys | best)
 
 
 def _problem(data: Any) -> Problem:

@@ -46,7 +46,7 @@ _Text = Annotated[
 _Name = Annotated[_Text, _parsed(_without_facts)]
 _Fact = Annotated[str, _parsed(read_fact)]
 _Playhead = Annotated[int, Field(ge=0, le=10**9)] | Literal["end", "play"]
-_Unit = Annotated[list[Annotated[float, Field(ge=0, le=1)]], Field(min_length=2, max_length=2)]
+_Pair = Annotated[list[float], Field(min_length=2, max_length=2)]
 _SETTING_TYPES = get_type_hints(Settings) | {"start": list[float] | Literal["best"]}
 _SETTING_MEMBERS: dict[str, Any] = {
     field.name: (_SETTING_TYPES[field.name], None) for field in fields(Settings)
@@ -63,7 +63,7 @@ def _frozen(value: object) -> object:
 
 
 def _checked_settings(entry: Any) -> dict[str, Any]:
-    Settings(**_given(entry) | {"start": None})
+    Settings(**{key: value for key, value in _given(entry).items() if key != "start"})
     return _given(entry)
 
 
@@ -71,7 +71,7 @@ class ViewKeys(Strict):
     """Fields of the window's View. Those left out are not set."""
 
     surface: Literal["contour", "3d", "both"] | None = None
-    enlarged: Literal["surface", "fit", "cost", "step", "none"] | None = None
+    panels: list[Literal["surface", "fit", "cost", "step"]] | None = None
     errors: Literal["bars", "squares", "none"] | None = None
     step_detail: Literal["rule", "rows", "matrix", "closed"] | None = None
     notation: Literal["theta", "bw"] | None = None
@@ -83,15 +83,11 @@ class ViewKeys(Strict):
     valley_axes: bool | None = None
     basins: bool | None = None
     chord: bool | None = None
-    chord_ends: Annotated[list[_Unit], Field(min_length=2, max_length=2)] | None = None
-
-
-def _view(entry: ViewKeys) -> dict[str, Any]:
-    return _given(entry) | ({"enlarged": None} if entry.enlarged == "none" else {})
+    chord_through: Annotated[list[_Pair], Field(min_length=2, max_length=2)] | None = None
 
 
 _Settings = Annotated[_SettingsKeys, _parsed(_checked_settings)]
-_View = Annotated[ViewKeys, _parsed(_view)]
+_View = Annotated[ViewKeys, _parsed(_given)]
 _Runs = Annotated[list[_Settings], Field(min_length=1, max_length=MAX_RUNS)]
 
 
@@ -152,7 +148,7 @@ class _Page(_Setting):
     slip: list[_Slip] = []
     goal: list[Annotated[str, _parsed(read_condition)]] = []
     free: list[Literal[tuple(_SETTING_TYPES)]] = []  # type: ignore[valid-type]
-    then: _Then = Field({}, validate_default=True)  # type: ignore[assignment]
+    then: _Then = Field({}, validate_default=True)
 
 
 class _File(_Setting):

@@ -24,6 +24,7 @@ from gdviz.text.numbers import format_count
 from gdviz.ui.dialogs.check_form import IntendedRun
 from gdviz.ui.files.recent import RecentFiles
 from gdviz.ui.state.app_state import AppState
+from gdviz.ui.state.notices import Tone
 from gdviz.ui.state.snapshot import END
 from gdviz.ui.state.view import Checked
 from gdviz.ui.widgets.basic import Button, Card, LiveLabel, describe, label, row
@@ -243,7 +244,7 @@ class CheckDialog(QDialog):
         if problem != state.document.experiment.problem:
             self._invite()
             return
-        tone = "good" if result.finding == "matches" else "warning"
+        tone: Tone = "good" if result.finding == "matches" else "warning"
         try:
             experiment, self._added = with_trace(
                 state.document.experiment, settings, result.trace, self._added

@@ -32,6 +32,7 @@ class LessonPane(Card):
         self.text, self.ask = label(wrap=True), label(wrap=True)
         self.ask.setProperty("role", "ask")
         self.title.setWordWrap(True)
+        self.title.setProperty("role", "headline")
         self.options: list[Option] = []
         self.answer, self.reply = NumberAnswer(), Remark()
         self.back_button = Button(_("Previous"), _("The page before (Page Up)"), self._back)
@@ -39,7 +40,7 @@ class LessonPane(Card):
         self.show_button = Button(_("Show me"), _("See the lesson's own answer"), session.show_me, "link")
         self.next_button = Button(_("Next"), _("Go on (Page Down)"), self._next)
         self._option_column = QVBoxLayout()
-        self.scroller = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.scroller = QScrollArea(widgetResizable=True)
         self._lay_out()
 
         # These are the keys that a presenter's clicker sends.
@@ -55,9 +56,10 @@ class LessonPane(Card):
     def _lay_out(self) -> None:
         self.header.removeWidget(self.title)
         sheet = QWidget()
+        sheet.setObjectName("lesson")
         column = QVBoxLayout(sheet)
         column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(7)
+        column.setSpacing(8)
         self._option_column.setSpacing(4)
         for part in (self.title, self.text, self.ask):
             column.addWidget(part)
@@ -66,6 +68,7 @@ class LessonPane(Card):
         column.addWidget(self.reply)
         column.addStretch()
         self.scroller.setWidget(sheet)
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.body.setSpacing(4)
         self.body.addLayout(row(self.heading, self.count, self.again_button, self.leave_button, spacing=3))

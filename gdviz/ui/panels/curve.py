@@ -110,7 +110,9 @@ class CurvePanel(StartCanvas):
         for row in self.axes.segments(point - reach, point + reach):
             ink.line(row.reshape(2, 2), ink.theme.text, 1.3, dashed=True)
         slope = float(state.objective.gradient(state.theta)[0])
-        if abs(slope) * self.frame.span[0] * state.objective.cost_unit < 1e-4 * self.axes.frame.span[1]:
+        if self.snapshot.view.hide_answers:
+            template = _("Tangent slope {slope}")
+        elif abs(slope) * self.frame.span[0] * state.objective.cost_unit < 1e-4 * self.axes.frame.span[1]:
             template = _("Tangent slope {slope}: flat, so descent stays")
         elif slope > 0:
             template = _("Tangent slope {slope}: positive, so descent goes left")

@@ -1,7 +1,7 @@
 """How the experiment is looked at. None of this is undone, or saved in an experiment's file."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from PySide6.QtCore import QObject, Signal
 
@@ -42,12 +42,14 @@ class View:
     valley_axes: bool = False
     chord: bool = False
     chord_ends: tuple[Point, Point] | None = None  # in the frame's unit square
+    chord_through: tuple[Point, Point] | None = None  # θ at its ends, until one is dragged
     basins: bool = False
     rate_chart: bool = False  # the Cost card shows steps against α
     plane: tuple[int, int] | None = None  # the two parameters drawn, where there are more
     fit_feature: int | None = None  # with several features; None is predicted against actual
     selected_row: int | None = None  # a row of the table
     probe: tuple[float, ...] | None = None  # the θ under the pointer, in the selected run's coordinates
+    panels: tuple[PanelName, ...] = get_args(PanelName)  # a lesson leaves out those that would distract
     enlarged: PanelName | None = None
     checked: Checked | None = None  # the latest finding on a θ history
     presenting: bool = False

@@ -1,0 +1,175 @@
+"""The bundled lessons: both languages, and every claim against values worked out here."""
+
+import re
+import tomllib
+from collections import Counter
+from functools import cache
+
+import numpy as np
+import pytest
+
+from gdviz.experiment.lessons.reading import bundled_lessons, load_lesson
+from gdviz.experiment.model import Regression
+from gdviz.experiment.prepared import prepare, run_of
+
+PATHS = list(bundled_lessons())
+TEXT_KEYS = {"title", "text", "ask", "hint", "explain", "reply", "name"}
+
+
+@cache
+def pages(number):
+    return load_lesson(PATHS[number - 1]).pages
+
+
+def quoted(scene):
+    return {fact.written: value for fact, value in scene.values.items()}
+
+
+def paths_of(scene):
+    prepared = prepare(scene.experiment.problem)
+    return [list(run_of(prepared, run))[-1] for run in scene.experiment.runs]
+
+
+def texts_in(entry):
+    for key, value in entry.items() if isinstance(entry, dict) else enumerate(entry):
+        if key in TEXT_KEYS:
+            yield value
+        elif isinstance(value, dict | list):
+            yield from texts_in(value)
+
+
+@pytest.mark.parametrize("path", PATHS, ids=lambda path: path.stem)
+def test_every_text_is_in_both_languages_with_the_same_numbers(path):
+    for text in texts_in(tomllib.loads(path.read_text(encoding="utf-8"))):
+        assert text.keys() == {"en", "zh_CN"}
+        english, chinese = (Counter(re.findall(r"\{.*?\}|[0-9]+(?:[.,][0-9]+)*", text[key])) for key in text)
+        assert english == chinese, text
+        assert len(text["en"]) == 1 or re.search(r"[\u4e00-\u9fff]", text["zh_CN"]), text
+
+
+@pytest.mark.parametrize("number", range(1, len(PATHS) + 1))
+def test_every_question_explains_and_every_wrong_choice_has_a_reply(number):
+    for page in pages(number):
+        assert page.explain and all(choice.right or choice.reply for choice in page.choices)
+        assert page.hint or page.answer is None
+
+
+def textbook_facts(problem, settings, step):
+    """From the plain loop on unscaled data."""
+    x = np.transpose([problem.table.columns[index].values for index in problem.features])
+    design = np.hstack([np.ones((len(x), int(problem.intercept))), x])
+    y, theta = problem.table.columns[problem.target].values, np.zeros(design.shape[1]) + (settings.start or 0)
+
+    def gradient(theta):
+        return design.T @ (design @ theta - y) / len(y)
+
+    for _ in range(step):
+        for part in range(len(theta)) if settings.rule == "sequential" else [slice(None)]:
+            theta[part] -= settings.alpha * gradient(theta)[part]
+    errors, best = design @ theta - y, np.linalg.lstsq(design, y)[0]
+    curvatures = np.linalg.svd(design, compute_uv=False) ** 2 / len(y)
+    named = {"theta": theta, "gradient": gradient(theta), "best": best}
+    first = int(not problem.intercept)
+    return {f"{name}{j}": value for name, row in named.items() for j, value in enumerate(row, first)} | {
+        "cost": np.mean(errors**2) / 2,
+        "mse": np.mean(errors**2),
+        "squared_errors": errors @ errors,
+        "least_cost": np.mean((design @ best - y) ** 2) / 2,
+        "condition": curvatures[0] / curvatures[-1],
+        "overshoot_alpha": 1 / curvatures[0],
+        "limit_alpha": 2 / curvatures[0],
+        "step_length": (settings.alpha or 0) * np.linalg.norm(gradient(theta)),
+        "mean_x": x.mean(),
+        "mean_y": y.mean(),
+        "deviation_x": x.std(),
+        "rows": len(y),
+    }
+
+
+def test_quoted_numbers_are_the_plain_loops():
+    compared = 0
+    scenes = [scene for n in range(1, 11) for page in pages(n) for scene in (page.scene, page.solved)]
+    for scene in (scene for scene in scenes if isinstance(scene.experiment.problem, Regression)):
+        paths = paths_of(scene)
+        for fact, value in scene.values.items():
+            path = paths[(fact.run or 1) - 1]
+            step = scene.playhead if fact.step is None else fact.step
+            step = step if isinstance(step, int) else path.steps
+            if (
+                path.settings.scaling == "none"
+                and "10¹²" not in scene.experiment.problem.table.columns[0].unit
+            ):
+                expected = textbook_facts(
+                    scene.experiment.problem, path.settings, step if path.settings.alpha else 0
+                )
+                if (name := f"{fact.name}{'' if fact.index is None else fact.index}") in expected:
+                    assert value == pytest.approx(expected[name], rel=1e-6), fact
+                    compared += 1
+    assert compared > 70
+
+
+def test_the_first_lessons_answers():
+    assert [page.scene.values[page.answer] for page in pages(1)[:2]] == pytest.approx([315, 225])
+    errors = [quoted(pages(2)[0].scene)[f"error(row={row})"] for row in (1, 2, 3)]
+    assert errors == pytest.approx([-0.5, -1, -1.5])
+    assert quoted(pages(3)[1].scene)["gradient1"] > 0 and quoted(pages(3)[1].solved)["theta1"] < 2
+
+
+def test_the_flat_line_beats_the_rising_one_which_passes_above_every_house():
+    costs = quoted(pages(4)[0].solved)
+    assert (costs["cost"], costs["cost(run=2)"]) == pytest.approx((7691.625, 10207.27), abs=0.01)
+    assert (250 + 0.12 * np.array([2104, 1416, 1534, 852]) > [460, 232, 315, 178]).all()
+
+
+def test_ideas_five_to_eight_use_unscaled_data_of_moderate_conditioning():
+    for page in (*pages(5), *pages(6), *pages(7)):
+        for path in paths_of(page.scene):
+            assert path.settings.scaling == "none" and 10 <= path.objective.condition <= 60
+
+
+def test_the_learning_rate_lessons_claims():
+    slow, large, shrinking, resting = (paths_of(page.solved)[0] for page in pages(6))
+    assert slow.alpha > quoted(pages(6)[0].solved)["overshoot_alpha"]
+    assert large.cost[-1] > large.cost[0]
+    assert (np.diff(np.linalg.norm(np.diff(shrinking.theta, axis=0), axis=1)) < 0).all()
+    assert resting.theta[-1] == pytest.approx(resting.theta[0], rel=1e-12)
+
+
+def test_the_mistaken_rule_reaches_the_best_line_and_never_climbs():
+    right, mistaken = paths_of(pages(7)[2].solved)
+    assert mistaken.theta[-1] == pytest.approx([0, 1], abs=1e-4) == right.theta[-1]
+    assert (np.diff(mistaken.cost) < 0).all() and mistaken.theta[1, 1] != right.theta[1, 1]
+
+
+def test_the_terrain_traps_and_regression_does_not():
+    trapped, freed, chord, convex = pages(8)
+    terrain = paths_of(trapped.scene)[0].objective
+    lowest = terrain.cost(np.stack(np.meshgrid(*[np.linspace(-3, 3, 601)] * 2), axis=-1)).min()
+    assert quoted(trapped.solved)["cost"] > lowest + 1
+    assert quoted(freed.solved)["cost(step=end)"] == pytest.approx(lowest, abs=1e-3)
+    ends = np.array(chord.scene.view["chord_through"])
+    assert terrain.cost(ends.mean(axis=0)) > terrain.cost(ends).mean()
+    assert [path.cost[-1] for path in paths_of(convex.solved)] == pytest.approx([272.00578] * 3)
+
+
+def test_descent_on_many_features_ends_at_the_closed_form():
+    page = pages(9)[3]
+    expected = textbook_facts(page.scene.experiment.problem, page.scene.experiment.run().settings, 0)
+    assert quoted(page.solved)["cost"] == pytest.approx(expected["least_cost"])
+
+
+def test_scaling_cures_the_long_valley_and_the_early_stops():
+    _valley, rounded, _bold, tiny_x, tiny_y = pages(10)
+    assert paths_of(rounded.solved)[0].theta[-1] == pytest.approx([296.25, 102.091868], rel=1e-5)
+    assert quoted(tiny_x.scene)["cost"] == pytest.approx(5659.59, abs=0.01)
+    assert quoted(tiny_x.solved)["cost(step=end)"] == pytest.approx(448.22, abs=0.01)
+    assert quoted(tiny_y.scene)["steps"] == 0
+    assert paths_of(tiny_y.solved)[0].cost[-1] * 1e24 == pytest.approx(448.22, abs=0.01)
+
+
+def test_small_batches_win_the_first_epoch_and_then_hover():
+    _single, epoch, race, hovering = pages(11)
+    assert epoch.scene.values[epoch.answer] == 40 / 8
+    batch, mini, stochastic = (quoted(race.solved)[f"cost(run={run})"] for run in (1, 2, 3))
+    assert batch > mini > stochastic
+    assert paths_of(hovering.solved)[0].verdict.cause.name == "HOVERING"

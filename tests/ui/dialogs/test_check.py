@@ -1,0 +1,131 @@
+"""Check my code, in the real window."""
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from gdviz.experiment.storage import load_experiment, save_experiment
+from gdviz.text.language import set_language
+from gdviz.ui.files.starters import landscape_experiment, sample_experiment
+from tests.ui.driving import click, experiment_of, key, settle, spin, type_into, wait_until
+from tests.ui.sheets import come_back
+
+X, Y = np.array([1.0, 2, 3, 4]), np.array([3.0, 5, 6, 10])
+
+
+def homework(alpha=0.05, steps=30, simultaneous=True, b=0.0, w=0.0):
+    lines = []
+    for step in range(steps + 1):
+        lines.append(f"Iteration {step}: w: {w:.5f}, b: {b:.5f}")
+        new_b = b - alpha * np.mean(b + w * X - Y)
+        w -= alpha * np.mean(((b if simultaneous else new_b) + w * X - Y) * X)
+        b = new_b
+    return "\n".join(lines)
+
+
+@pytest.fixture
+def window(open_window):
+    window = open_window(experiment_of(X, Y, alpha=0.05))
+    yield window
+    if window.checker:
+        window.checker.close()
+    set_language("en")
+
+
+def checker(window):
+    key(window, "Ctrl+K")
+    wait_until(window.checker.isActiveWindow)
+    return window.checker
+
+
+def paste(window, log):
+    dialog = window.checker
+    QApplication.clipboard().setText(log)
+    click(dialog.editor)
+    key(dialog, "Ctrl+A")
+    key(dialog, "Ctrl+V")
+    click(dialog.check_button)
+    return settle(window.state)
+
+
+def verdict(window):
+    settle(window.state)
+    settle(window.state)
+    return window.workspace.step.verdict.message.words.headline
+
+
+def test_a_pasted_history_is_judged_drawn_and_replaced(window):
+    dialog = checker(window)
+    snapshot = paste(window, homework(simultaneous=False))
+    assert "not updated simultaneously" in dialog.finding.words and "simultaneously" in verdict(window)
+    assert snapshot.playhead == 1 and snapshot.selected.theta == pytest.approx([0.3, 0.85])
+    assert len(paste(window, homework()).runs) == 2
+    assert dialog.finding.tone == "good" and verdict(window) == "Your code matches."
+
+
+def test_the_finding_follows_the_intended_run_and_the_right_run_is_drawn_once(window):
+    dialog = checker(window)
+    paste(window, homework(alpha=0.03, b=1, w=1))
+    for field, text in ((dialog.form.alpha, "0.03"), (dialog.form.start, "1 ,1")):
+        assert dialog.finding.tone == "warning"
+        type_into(field, text)
+        snapshot = settle(window.state)
+    assert dialog.isVisible() and dialog.finding.tone == "good"
+    assert sorted(state.trajectory.alpha for state in snapshot.runs if not state.run.trace) == [0.03, 0.05]
+
+
+def test_the_finding_returns_with_a_saved_file_and_follows_the_windows_controls(window, tmp_path):
+    checker(window)
+    paste(window, homework(alpha=0.1))
+    key(window.checker, "Esc")
+    come_back(window)
+    save_experiment(window.state.document.experiment, tmp_path / "work.gdviz")
+    window.state.document.open(load_experiment(tmp_path / "work.gdviz"))
+    assert verdict(window) == "The gradient is doubled."
+    type_into(window.workspace.descent.rate.field, "0.1")
+    assert verdict(window) == "Your code matches."
+
+
+def test_what_is_missing_or_unreadable_is_said_and_changes_nothing(window):
+    window.state.document.change_settings(alpha=None)
+    before, dialog = settle(window.state).results.experiment, checker(window)
+    paste(window, "no numbers here")
+    assert "Which α" in dialog.finding.words
+    type_into(dialog.form.alpha, "0.05")
+    settle(window.state)
+    assert "No θ was found" in dialog.finding.words
+    type_into(dialog.form.start, "1, 2, 3")
+    paste(window, homework())
+    assert dialog.finding.tone == "warning" and window.state.document.experiment is before
+
+
+def test_a_long_file_is_checked_whole(window, tmp_path, monkeypatch):
+    (tmp_path / "log.txt").write_text(homework(steps=3000) + "\nIteration 3001: w: 9.0, b: 9.0", "utf-16")
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_asked: (str(tmp_path / "log.txt"), ""))
+    click(checker(window).open_button)
+    assert settle(window.state).playhead == 3001 and window.checker.editor.blockCount() < 200
+
+
+def test_with_eight_runs_the_finding_still_comes(window):
+    for _ in range(7):
+        key(window, "Ctrl+D")
+    checker(window)
+    assert len(paste(window, homework()).runs) == 8
+    assert "matches" in window.checker.finding.words and "delete one" in window.checker.finding.words
+
+
+@pytest.mark.parametrize("key_", ["three_points", "four_houses", "stackloss", "terrain"])
+def test_the_example_has_a_bug_that_is_found(window, key_):
+    window.state.document.open((landscape_experiment if key_ == "terrain" else sample_experiment)(key_))
+    settle(window.state)
+    click(checker(window).example_button)
+    assert settle(window.state).finding.finding in ("sequential_update", "doubled_gradient")
+
+
+def test_a_change_of_language_keeps_what_was_entered(window):
+    type_into(checker(window).form.alpha, "0.02")
+    window.checker.editor.set_log("1, 2")
+    window.choose_language("zh_CN")
+    spin(20)
+    assert window.checker.isVisible()
+    assert (window.checker.editor.log, window.checker.form.settings.alpha) == ("1, 2", 0.02)

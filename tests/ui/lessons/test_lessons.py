@@ -1,0 +1,223 @@
+"""Lessons in the real window."""
+
+import pytest
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from gdviz.experiment.lessons.reading import bundled_lessons
+from gdviz.experiment.storage import load_experiment
+from gdviz.text.language import set_language
+from gdviz.text.lessons import say
+from tests.experiment.lessons.test_reading import EXAMPLE
+from tests.ui.driving import choose, click, drag, key, settle, spin, type_into, wait_until
+from tests.ui.sheets import answering, come_back, notice_of, open_file, type_in_cell
+
+LESSONS = range(1, len(bundled_lessons()) + 1)
+
+
+@pytest.fixture
+def window(open_window):
+    yield open_window(size=(1280, 720))
+    set_language("en")
+
+
+def begin(window, number, page=1):
+    title = say(list(bundled_lessons().values())[number - 1])
+    choose(window, "Lessons", f"{number}. {title}")
+    settle(window.state)
+    come_back(window)
+    for _ in range(page - 1):
+        key(window, "PgDown")
+    settle(window.state)
+    return window.workspace.lesson
+
+
+def assert_uncut(window):
+    settle(window.state)
+    pane = window.workspace.lesson
+    assert pane.scroller.verticalScrollBar().maximum() == 0, pane.title.text()
+    assert window.workspace.minimumSizeHint().height() <= window.workspace.height()
+
+
+def do_task(window, page):
+    """Enter the lesson's own solution through the controls that the page leaves on show."""
+    space, before, wanted = (
+        window.workspace,
+        page.scene.experiment.run(),
+        page.solved.experiment.run().settings,
+    )
+    changed = {name for name, value in vars(wanted).items() if value != getattr(before.settings, name)}
+    if "alpha" in changed:
+        type_into(space.descent.rate.field, str(wanted.alpha))
+    if "start" in changed:
+        for field, value in zip(space.descent.start.fields, wanted.start, strict=True):
+            type_into(field, str(value))
+    if "scaling" in changed:
+        click(space.scaling.choices.buttons[wanted.scaling])
+    if "batch_size" in changed:
+        click(space.descent.batches.buttons["stochastic"])
+    if "rule" in changed:
+        space.descent.rule.setFocus()
+        key(window, "Down")
+    if "scale_target" in changed:
+        click(space.descent.more_button)
+        click(space.descent.further.scale_target, QPointF(8, 8))
+        key(window, "Esc")
+    settle(window.state)
+    if page.solved.playhead != page.scene.playhead:
+        for name in ["End"] if page.solved.playhead == "play" else ["Right"] * page.solved.playhead:
+            key(window, name)
+
+
+@pytest.mark.parametrize("number", LESSONS)
+def test_a_learner_plays_each_lesson_to_its_end(window, number):
+    pane, session = begin(window, number), window.lessons
+    for index, page in enumerate(session.lesson.pages):
+        assert_uncut(window)
+        assert session.number == index and not pane.reply.isVisible()
+        for option, choice in sorted(
+            zip(pane.options, page.choices, strict=True), key=lambda pair: pair[1].right
+        ):
+            assert session.is_open_question
+            click(option)
+            assert choice.right or say(choice.reply, page.scene.values) in pane.reply.words
+            assert_uncut(window)
+        if page.answer:
+            type_into(pane.answer.field, "99999")
+            assert pane.reply.words.startswith("Too high.")
+            type_into(pane.answer.field, f"{page.scene.values[page.answer]:.3g}")
+        if page.goal:
+            do_task(window, page)
+        assert_uncut(window)
+        assert pane.reply.tone == "good" and "—" not in pane.reply.words, page.title
+        click(pane.next_button)
+    settle(window.state)
+    assert session.has_finished(list(bundled_lessons())[number - 1])
+    assert session.path == dict(enumerate(bundled_lessons())).get(number)
+
+
+def test_the_keyboard_alone_answers_asks_and_goes_back(window):
+    pane = begin(window, 3, page=2)
+    for name in ("Tab", "Tab", "Return"):
+        key(window, name)
+    assert pane.reply.words.startswith("Not quite.")
+    key(window, "Shift+Tab")
+    key(window, "Space")
+    assert pane.reply.words.startswith("Right.") and settle(window.state).playhead == 1
+    key(window, "PgDown")
+    while QApplication.focusWidget() is not pane.show_button:
+        key(window, "Tab")
+    key(window, "Space")
+    assert pane.reply.words.startswith("The answer is 0.46667.")
+    key(window, "Space")
+    assert window.state.playback.playing
+    key(window, "PgUp")
+    assert pane.reply.words.startswith("Right.") and not window.state.playback.playing
+
+
+def test_a_usual_slip_and_a_word_get_their_own_replies(window):
+    pane = begin(window, 2, page=2)
+    type_into(pane.answer.field, "1,17")
+    assert "J is half of it" in pane.reply.words
+    type_into(pane.answer.field, "half")
+    assert "Type a number" in pane.reply.words and window.lessons.is_open_question
+
+
+def test_a_drag_counts_when_it_ends_and_the_explanation_uses_the_learners_numbers(window):
+    pane, slider = begin(window, 6), window.workspace.descent.rate.slider
+    middle = slider.height() / 2
+    drag(slider, (QPointF(slider.width() * 0.4, middle)), QPointF(slider.width() * 0.99, middle), moves=40)
+    settle(window.state)
+    assert window.lessons.is_open_question
+    type_into(window.workspace.descent.rate.field, "0.7")
+    steps = settle(window.state).selected.trajectory.steps
+    assert f"0.7 takes {steps} steps" in pane.reply.words
+
+
+def test_changing_what_a_task_keeps_fixed_does_not_solve_it(window):
+    pane, fields = begin(window, 6), window.workspace.descent.start.fields
+    type_into(fields[0], "74.18016")
+    type_into(fields[1], "172.59865")
+    assert settle(window.state).selected.trajectory.steps < 250
+    assert window.lessons.is_open_question and "keeps fixed" in pane.reply.words
+    click(pane.again_button)
+    assert not pane.reply.isVisible() and settle(window.state).selected.trajectory.steps == 8100
+
+
+def test_show_me_plays_the_run(window):
+    click(begin(window, 5, page=3).show_button)
+    wait_until(lambda: window.state.playback.playing)
+    assert not window.state.view.value.hide_answers
+
+
+def test_leaving_restores_work_history_view_and_playhead(window):
+    state, first = window.state, window.state.document.experiment
+    type_in_cell(window, 0, 0, "9")
+    state.view.set(surface="3d", errors="squares", selected_row=3)
+    state.playback.seek(7)
+    own, view = state.document.experiment, state.view.value
+    begin(window, 8, page=3)
+    key(window, "Ctrl+Z")
+    click(begin(window, 1).leave_button)
+    assert (settle(state).playhead, state.view.value) == (7, view) and state.document.experiment is own
+    assert window.workspace.runs.isVisible() and not window.workspace.lesson.isVisible()
+    key(window, "Ctrl+Z")
+    assert state.document.experiment is first
+
+
+def test_opening_a_file_asks_about_own_work_and_ends_the_lesson(window, tmp_path):
+    type_in_cell(window, 0, 0, "9")
+    own = window.state.document.experiment
+    begin(window, 1)
+    with answering(window, "Cancel") as asked:
+        open_file(window, tmp_path / "h.csv", "x,y\n1,2\n2,5\n")
+    assert asked and window.lessons.lesson is not None
+    with answering(window, "Don't save"):
+        open_file(window, tmp_path / "h.csv")
+    assert window.lessons.lesson is None and not window.state.view.value.hide_answers
+    assert window.state.document.experiment.title == "h.csv"
+    key(window, "Ctrl+Z")
+    assert window.state.document.experiment is own
+
+
+def test_save_keeps_own_work_and_quitting_remembers_own_view(window, tmp_path, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_asked: (str(tmp_path / "own.gdviz"), ""))
+    type_in_cell(window, 0, 0, "9")
+    begin(window, 1)
+    for name, modified in (("Ctrl+S", False), ("Ctrl+Shift+S", True)):
+        key(window, name)
+        settle(window.state)
+        assert window.files.modified == modified
+    with answering(window, "Save"):
+        key(window, "Ctrl+Q")
+    assert load_experiment(tmp_path / "own.gdviz").problem.table.columns[0].text(0) == "9"
+    assert window.state.preferences.value("surface") == "both"
+
+
+def test_progress_survives_a_change_of_language_and_presenting(window):
+    click(begin(window, 4).options[1])
+    choose(window, "View", "Language / 语言", "简体中文")
+    spin(20)
+    come_back(window)
+    pane = window.workspace.lesson
+    assert pane.title.text() == "两种猜测" and "每套房子的上方" in pane.reply.words
+    key(window, "F11")
+    spin(20)
+    click(pane.options[0])
+    assert "7,691.6" in pane.reply.words
+    key(window, "PgDown")
+    assert pane.isVisible() and window.lessons.number == 1
+
+
+def test_a_teachers_file_opens_stays_text_and_can_be_mended(window, tmp_path, monkeypatch):
+    path, own = tmp_path / "own.toml", window.state.document.experiment
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_asked: (str(path), ""))
+    path.write_text(EXAMPLE.replace("{theta1}", "{theta7}"), encoding="utf-8")
+    choose(window, "Lessons", "Open a lesson file…")
+    settle(window.state)
+    assert "page 1 › text" in notice_of(window) and window.state.document.experiment is own
+    path.write_text(EXAMPLE.replace('explain = "', 'explain = "<h1>'), encoding="utf-8")
+    choose(window, "Lessons", "Open a lesson file…")
+    assert settle(window.state).prepared.feature_names == ("hours",)
+    click(window.workspace.lesson.show_button)
+    assert "&lt;h1&gt;" in window.workspace.lesson.reply.text()
