@@ -2,9 +2,10 @@
 
 import threading
 
-from PySide6.QtCore import QAbstractEventDispatcher, QObject
+from PySide6.QtCore import QAbstractEventDispatcher, QCoreApplication, QEvent, QObject
 
 _LONGEST_WAIT = 0.012  # seconds; a window that never rests must not stop the work either
+_AFTER_PAINTING = -2  # Qt posts its requests to repaint with priority −1
 
 
 class Cancelled(Exception):
@@ -16,12 +17,14 @@ class Courtesy(QObject):
         super().__init__(parent)
         self._window_idle = threading.Event()
         self._window_idle.set()
+        self._claimed_since_rest = False
         dispatcher = QAbstractEventDispatcher.instance()
         assert dispatcher is not None
         dispatcher.aboutToBlock.connect(self._on_loop_resting)
 
     def claim(self) -> None:
-        """The window has a frame to draw. The claim ends when its event loop next rests."""
+        """The window has a frame to draw. The claim ends once that is painted."""
+        self._claimed_since_rest = True
         self._window_idle.clear()
 
     def give_way(self) -> None:
@@ -29,5 +32,12 @@ class Courtesy(QObject):
         if not self._window_idle.wait(_LONGEST_WAIT):
             self._window_idle.set()
 
+    def customEvent(self, event: QEvent) -> None:
+        if not self._claimed_since_rest:
+            self._window_idle.set()
+
     def _on_loop_resting(self) -> None:
-        self._window_idle.set()
+        """GLib's loop says that it rests before every pass, also one that has the frame still to paint."""
+        self._claimed_since_rest = False
+        if not self._window_idle.is_set():
+            QCoreApplication.postEvent(self, QEvent(QEvent.Type.User), _AFTER_PAINTING)
