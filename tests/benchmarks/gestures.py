@@ -90,7 +90,10 @@ def _spot(canvas, cursor):
 def start(session, frames):
     contour = session.space.surface.plots.contour
     ring = contour.to_widget(contour.ring_at(session.playback.snapshot.selected))
-    return _stir(session, contour, ring, frames, session.space.surface.plots)
+    before = session.document.experiment
+    samples = _stir(session, contour, ring, frames, session.space.surface.plots)
+    assert session.document.experiment != before, "the drag missed the start"
+    return samples
 
 
 def line(session, frames):

@@ -13,7 +13,7 @@ _OVERLAYS = {"gradient_field": True, "valley_axes": True, "chord": True, "errors
 # A scene, what sets its view apart, and the gestures.
 _USUAL = (
     ("100 rows", "", {}, "hover scroll"),
-    ("100 rows", "all overlays", _OVERLAYS, "play start pan"),
+    ("100 rows", "all overlays", _OVERLAYS, "play pan"),
     ("100 rows", "α chart", {"rate_chart": True}, "start"),
     ("100 rows", "errors row by row", {"step_detail": "rows"}, "play"),
     ("100 rows", "surface enlarged", {"enlarged": "surface"}, "start orbit"),

@@ -1,0 +1,45 @@
+"""Keeps the benchmarks in working order. Nothing here judges a time."""
+
+import pytest
+
+from tests.benchmarks import comparison, features
+from tests.benchmarks.__main__ import PAGE, PARTS
+from tests.benchmarks.launcher import Launcher
+from tests.benchmarks.report import with_section
+
+
+@pytest.mark.parametrize(
+    ("part", "match", "titles"),
+    [
+        (
+            comparison.measure,
+            "^(play|start|point)$",
+            ["A frame of play", "Drag the start", "Drag a data point"],
+        ),
+        (features.commands, "^Undo.*100 rows", ["Undo a cell's edit: 100 rows"]),
+    ],
+)
+def test_the_benchmarks_drive_the_window(tmp_path, part, match, titles):
+    sheet = part(Launcher(tmp_path, {"QT_QPA_PLATFORM": "offscreen"}, sizes=(100,), quick=True, match=match))
+    assert sheet.failures == []
+    assert [row[0] for row in sheet.rows] == titles
+
+
+def test_a_target_is_met_only_if_all_of_it_is_measured_and_holds():
+    play = next(work for work in comparison.WORKS if work.key == "play")
+
+    def verdict(own, theirs):
+        return comparison.table_row(play, 1_000_000, own, theirs)[-3:]
+
+    assert verdict([0.005], [0.02]) == ("4.0×", "2×, ≤ 16.7 ms", "met")
+    assert verdict([0.005], [0.009])[-1] == "**missed**"
+    assert verdict([0.005] * 9 + [0.04], [0.02])[-1] == "**missed**"
+    assert verdict([0.005], [])[-1] == ""
+
+
+def test_the_page_has_a_place_for_each_table():
+    page = PAGE.read_text(encoding="utf-8")
+    for name in ("machine", *PARTS):
+        once = with_section(page, name, "new figures")
+        assert once.count("new figures") == 1
+        assert with_section(once, name, "new figures") == once
