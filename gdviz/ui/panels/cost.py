@@ -73,6 +73,7 @@ class CostPanel(Canvas):
     def arrange(self) -> str | None:
         snapshot = self.snapshot
         if not snapshot.drawn:
+            self.logarithmic, self.can_be_logarithmic = snapshot.view.log_cost, True
             return "" if snapshot.prepared is None else absence(snapshot)
         if not self._seeking:
             self._horizon = self._choose_horizon()
