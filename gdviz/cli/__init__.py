@@ -1,5 +1,6 @@
 """The command line. Exit status: 0 done, 1 `check` found a difference, 2 bad input, 3 a fault in gdviz."""
 
+import os
 import sys
 from collections.abc import Sequence
 
@@ -9,7 +10,13 @@ from gdviz.findings import Refusal
 from gdviz.text.language import _, set_language, system_language
 
 
+def use_one_blas_thread() -> None:
+    """Call before NumPy loads. Our matrices are small, and on a busy machine threads make them far slower."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
+    use_one_blas_thread()
     words = list(sys.argv[1:] if arguments is None else arguments)
     console.set_up()
     set_language(language_in(words) or system_language())

@@ -14,6 +14,7 @@ from .probe import Probe
 
 ROOT = Path(__file__).parents[2]
 _USUAL = {"LANGUAGE": "en", "PYTHONDONTWRITEBYTECODE": ""}  # an installed program starts from bytecode
+_WINDOW_MODULES = ("session", "core_window", "wide_frames", "wide_commands")
 _LONGEST = 600  # seconds for one process
 
 
@@ -39,7 +40,13 @@ class Launcher:
         with tempfile.TemporaryDirectory(dir=self.folder) as home:
             answer = Path(home) / "answer.json"
             options = {"quick": self.quick, "match": self.match, "profile": self.profile}
-            request = {"entry": entry, "arguments": arguments, "options": options, "answer": str(answer)}
+            request = {
+                "entry": entry,
+                "arguments": arguments,
+                "options": options,
+                "answer": str(answer),
+                "window": entry.startswith(_WINDOW_MODULES),
+            }
             shared = {"BENCHMARK_FILES": str(self.folder), "QT_SCALE_FACTOR": str(scale)}
             private = dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME", "BENCHMARK_HOME"), home)
             subprocess.run(

@@ -74,6 +74,8 @@ def peak_memory():
 
 
 def main(request):
+    if request["window"]:  # gdviz's entry point does this first, but here NumPy is loaded before it is called
+        importlib.import_module("gdviz.cli").use_one_blas_thread()
     module, function = request["entry"].split(":")
     probe = Probe(**request["options"])
     getattr(importlib.import_module(f".{module}", __package__), function)(probe, **request["arguments"])

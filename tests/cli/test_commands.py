@@ -139,3 +139,13 @@ def test_fitting_loads_no_qt(gdviz):
         [sys.executable, "-c", script], env=os.environ | {"PYTHONPATH": str(ROOT)}, capture_output=True
     )
     assert done.stdout.splitlines()[-1] == b"loaded set()"
+
+
+def test_numpy_is_not_loaded_before_the_blas_threads_are_chosen():
+    script = (
+        "import os, sys; from gdviz.cli import main; early = 'numpy' in sys.modules;"
+        "main(['--version']); print(early, os.environ['OPENBLAS_NUM_THREADS'])"
+    )
+    usual = {name: value for name, value in os.environ.items() if name != "OPENBLAS_NUM_THREADS"}
+    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, env=usual, capture_output=True)
+    assert done.stdout.splitlines()[-1] == b"False 1"
