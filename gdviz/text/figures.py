@@ -35,7 +35,7 @@ def figures_of(
     assert isinstance(objective, LeastSquares)
     data, first = objective.data, int(objective.data.intercept)
     symbols = parameter_symbols(prepared, notation)
-    names = [f"{symbol}  {name}" for symbol, name in zip(symbols, term_names(prepared), strict=True)]
+    names = [f"{symbol} {name}" for symbol, name in zip(symbols, term_names(prepared), strict=True)]
     names += ["J", _("MSE"), "R²"]
 
     def measures(cost: float) -> _Line:
@@ -56,7 +56,7 @@ def figures_of(
             columns[offset] = [*ahead, *objective.offsets, *behind]
         columns[scale] = [*ahead, *objective.scales, *behind]
         if objective.scale_target:
-            names.append(f"y  {prepared.target_name}")
+            names.append(f"y {prepared.target_name}")
             of_target = {offset: objective.target_offset, scale: objective.target_scale}
             columns = {heading: [*line, of_target.get(heading)] for heading, line in columns.items()}
     return Figures(names, columns)

@@ -45,7 +45,8 @@ def test_text_sets_descent_beside_the_closed_form(gdviz):
         for line in gdviz("fit a.csv --alpha 0.5 --steps 1 --predict 5").out.splitlines()
     ]
     assert "θ₁ x 1.1 2.2 1.229837 2.459675 2.5 1.118034" in lines
-    assert {"J 5.48125 0.225", "MSE 10.9625 0.45", "R² −0.6865385 0.9307692", "Prediction: 5.75"} < set(lines)
+    assert "J 5.48125 0.225 5.48125 0.225" in lines
+    assert {"MSE 10.9625 0.45", "R² −0.6865385 0.9307692", "Prediction: 5.75"} < set(lines)
 
 
 def test_two_starts_end_in_two_valleys(gdviz):
