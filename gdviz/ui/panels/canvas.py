@@ -76,6 +76,7 @@ class Canvas(GraphicsView):
         """Hold still until the next one, for the last no longer matches what else the canvas is given."""
         if hasattr(self, "snapshot"):
             del self.snapshot
+        self.message = " "  # which turns gestures away too
 
     def refresh(self) -> None:
         if not hasattr(self, "snapshot"):
