@@ -1,4 +1,4 @@
-"""The examples in the manual's pages on the command line, Python and file formats."""
+"""The examples in the README and the manual."""
 
 import re
 import shlex
@@ -22,6 +22,35 @@ def test_python_example_holds():
     names = {}
     exec(block("python"), names)
     assert names["report"].first_difference == 1
+
+
+def test_readme_examples_hold(gdviz, capsys):
+    readme = (DOCS.parent / "README.md").read_text(encoding="utf-8")
+    assert "Prediction: 301.6" in gdviz("", *shlex.split(block("console", readme))[1:]).out
+    exec(block("python", readme), {})
+    assert capsys.readouterr().out.strip() == block("python", readme).rpartition("# ")[2].strip()
+
+
+def test_export_examples_write_their_files(gdviz, qapp):
+    Path("houses.csv").write_text(Path("a.csv").read_text(encoding="utf-8"), encoding="utf-8")
+    page = (DOCS / "export.md").read_text(encoding="utf-8")
+    commands = [shlex.split(line) for line in re.findall(r"^    gdviz (render .*)", page, re.MULTILINE)]
+    assert len(commands) == 2
+    for command in commands:
+        # The animation stops early, to keep this quick.
+        assert gdviz("", *command, "--step", "1").status == 0 and Path(command[-1]).stat().st_size > 1000
+
+
+def test_links_between_pages_lead_somewhere():
+    for page in (*DOCS.glob("*.md"), *DOCS.parent.glob("*.md")):
+        for target, anchor in re.findall(
+            r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")
+        ):
+            linked = page.parent / target if target else page
+            assert linked.exists(), f"{page.name} links to {target}"
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE)
+                assert anchor in [re.sub(r"[^\w-]", "", text.lower().replace(" ", "-")) for text in headings]
 
 
 def test_every_option_and_json_key_is_described(gdviz):

@@ -18,7 +18,7 @@ from gdviz.ui.panels.canvas import Canvas, Drag
 from gdviz.ui.panels.geometry import clip_segments
 from gdviz.ui.panels.ink import Ink, is_dense
 from gdviz.ui.panels.naming import absence
-from gdviz.ui.panels.paths import AHEAD_OPACITY, path_width
+from gdviz.ui.panels.paths import path_width
 from gdviz.ui.panels.ticks import linear_ticks, log_ticks, round_stride
 from gdviz.ui.state.snapshot import RunState, Snapshot
 from gdviz.ui.theme import tint
@@ -193,7 +193,7 @@ class CostPanel(Canvas):
         if not self.snapshot.view.hide_answers:
             for state in self.snapshot.drawn:
                 rows, _reached, dense = self._drawn[state.run.slot]
-                ink.segments(rows, tint(state.colour, AHEAD_OPACITY), 1.4, dense)
+                ink.segments(rows, tint(state.colour, ink.theme.ahead_opacity), 1.4, dense)
 
     def _paint_live(self, ink: Ink) -> None:
         rect = self.axes.rect

@@ -14,7 +14,7 @@ from gdviz.ui.panels.axes import Y_TICK_ROOM, Axes, left_margin, plot_area, tick
 from gdviz.ui.panels.geometry import drawn_steps, inside
 from gdviz.ui.panels.ink import Ink, is_dense, text_box
 from gdviz.ui.panels.naming import axis_titles
-from gdviz.ui.panels.paths import AHEAD_OPACITY, path_width
+from gdviz.ui.panels.paths import path_width
 from gdviz.ui.panels.start_handles import StartCanvas
 from gdviz.ui.panels.ticks import linear_ticks
 from gdviz.ui.state.snapshot import RunState
@@ -80,7 +80,7 @@ class CurvePanel(StartCanvas):
             return
         for state in self.snapshot.drawn:
             rows = self.axes.curve(*self._hops(state, state.trajectory.steps).T)
-            ink.segments(rows, tint(state.colour, AHEAD_OPACITY), 1.4, is_dense(rows))
+            ink.segments(rows, tint(state.colour, ink.theme.ahead_opacity), 1.4, is_dense(rows))
         minima = self._on_curve(self.plane.minima)
         for star in self.axes.to_pixels(minima[inside(self.axes.frame.to_unit(minima))]):
             ink.star(star)

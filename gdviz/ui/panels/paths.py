@@ -25,7 +25,6 @@ from gdviz.ui.theme import tint
 Lift = Callable[[Floats, Floats], tuple[Floats, Mask, Indices]]
 Place = Callable[[Floats], Floats]  # such points, to pixels
 
-AHEAD_OPACITY = 0.36
 _HIDDEN_OPACITY = 0.4
 _RECENT_STEPS = 6  # drawn exactly, also where a long path is thinned
 _DOT_GAP = 9.0
@@ -82,7 +81,9 @@ class Paths:
             return
         for state in snapshot.drawn:
             track = self.track(state.trajectory)
-            _stroke(ink, track.segments, track.hidden, state.colour, AHEAD_OPACITY, 1.4, track.dense)
+            _stroke(
+                ink, track.segments, track.hidden, state.colour, ink.theme.ahead_opacity, 1.4, track.dense
+            )
             _mark_exits(ink, track.segments[track.exits], tint(state.colour, 0.6))
 
     def paint_so_far(self, ink: Ink, snapshot: Snapshot, marker_size: float = 1.0) -> Floats:
