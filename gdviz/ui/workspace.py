@@ -19,6 +19,7 @@ from gdviz.ui.controls.transport import Transport
 from gdviz.ui.files.actions import FileActions
 from gdviz.ui.lessons.session import LessonSession
 from gdviz.ui.state.app_state import AppState
+from gdviz.ui.state.view import View
 
 if TYPE_CHECKING:
     from gdviz.ui.lessons.pane import LessonPane
@@ -88,7 +89,8 @@ class Workspace(QWidget):
             return
         self._arrangement = arrangement
         focused = self.focusWidget()
-        usual = {"surface": True, "fit": has_data, "cost": True, "step": not view.presenting}
+        with_step = not view.presenting or view.panels != View.panels  # unless a lesson asks for it
+        usual = {"surface": True, "fit": has_data, "cost": True, "step": with_step}
         shown = [enlarged] if enlarged else [name for name in view.panels if usual[name]] or ["surface"]
         for card in (self.surface, self.fit, self.cost, self.step):
             card.setVisible(card.name in shown)

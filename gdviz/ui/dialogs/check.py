@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, Qt, QTimer, Signal
+from PySide6.QtCore import QMimeData, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QDialog, QFileDialog, QHBoxLayout, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QPlainTextEdit, QVBoxLayout, QWidget
 
 from gdviz.descent.rates import automatic_alpha, round_down
 from gdviz.descent.settings import Settings
@@ -20,18 +20,18 @@ from gdviz.findings import Refusal
 from gdviz.text.checking import explain_check
 from gdviz.text.language import _
 from gdviz.text.messages import sentence
-from gdviz.text.numbers import format_count
 from gdviz.ui.dialogs.check_form import IntendedRun
 from gdviz.ui.files.recent import RecentFiles
 from gdviz.ui.state.app_state import AppState
 from gdviz.ui.state.notices import Tone
 from gdviz.ui.state.snapshot import END
 from gdviz.ui.state.view import Checked
-from gdviz.ui.widgets.basic import Button, Card, LiveLabel, describe, label, row
+from gdviz.ui.widgets.basic import Button, Card, LiveLabel, describe, row
 from gdviz.ui.widgets.remark import Remark
 
 _LANE, _SOURCE_LANE = "check", "check-source"
 _TYPING_MS = 350
+_WIDTH, _TALLEST, _TOP = 345, 720, 40
 _MOST_EDITABLE = 100_000  # characters; laying out more would stall the window
 
 
@@ -83,15 +83,15 @@ class CheckDialog(QDialog):
         self._is_due = False
         self.setWindowTitle(_("Check my code"))
         self.editor, self.form, self.finding = LogEdit(), IntendedRun(), Remark()
-        self.subject = LiveLabel(Qt.AlignmentFlag.AlignLeft)
+        self.subject = LiveLabel()
         self.open_button = Button(_("Open…"), _("Read the history from a file"), self._choose_file)
         tip = _("Fill in the output of a program that has a bug")
         self.example_button = Button(_("Try an example"), tip, self._try_example, "link")
         self.check_button = Button(
-            _("Check"), _("Compare the history with the right run"), self._check, "primary"
+            _("Check"), _("Compare the history with the right run"), self._check_now, "primary"
         )
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
-        self._lay_out()
+        self._lay_out(parent)
         self._typing.timeout.connect(self._check)
         self.editor.textChanged.connect(self._typing.start)
         self.editor.file_dropped.connect(self._open_file)
@@ -129,25 +129,23 @@ class CheckDialog(QDialog):
         self._state.jobs.cancel(_LANE)
         super().done(result)
 
-    def _lay_out(self) -> None:
+    def _lay_out(self, parent: QWidget) -> None:
         printed, meant = Card(_("What your code printed")), Card(_("What it should do"))
         printed.header.addStretch()
-        printed.header.addWidget(self.example_button)
         printed.header.addWidget(self.open_button)
         printed.body.addWidget(self.editor)
-        meant.body.addWidget(self.subject)
+        meant.header.addWidget(self.subject)
         meant.body.addWidget(self.form)
-        meant.body.addStretch()
-        cards = QHBoxLayout()
-        cards.addWidget(printed, 1)
-        cards.addWidget(meant)
-        self.finding.setMinimumHeight(5 * self.fontMetrics().lineSpacing())
         layout = QVBoxLayout(self)
-        layout.addLayout(cards, 1)
+        layout.addWidget(printed, 1)
+        layout.addWidget(meant)
         layout.addWidget(self.finding)
-        note = label(_("Your code is never run: only its numbers are read."), "muted")
-        layout.addLayout(row(note, None, self.check_button, Button(_("Close"), "", self.close)))
-        self.resize(700, 420)
+        layout.addLayout(
+            row(self.example_button, None, self.check_button, Button(_("Close"), "", self.close))
+        )
+        # Over the left column, so that the plots stay in sight.
+        self.resize(_WIDTH, min(_TALLEST, parent.height() - 2 * _TOP))
+        self.move(parent.mapToGlobal(QPoint(4, _TOP)))
 
     @property
     def _prepared(self) -> Prepared | None:
@@ -160,13 +158,13 @@ class CheckDialog(QDialog):
         selected = replace(experiment.run().settings, steps=None, tolerance=None)
         self.form.show_run(self.form.settings if selected == self._taken else selected, prepared)
         self._taken, self._problem = selected, prepared.problem if prepared else None
-        title, data = experiment.title or _("Untitled"), prepared.data if prepared else None
-        rows = _("{title} · m = {rows}").format(title=title, rows=format_count(data.rows)) if data else title
-        self.subject.set_text(rows)
+        self.subject.set_text(experiment.title)
 
     def _on_playback_shown(self) -> None:
         prepared = self._prepared
-        if self.isVisible() and prepared is not None and prepared.problem != self._problem:
+        if self._state.document.is_staged:
+            self.close()  # a lesson has begun; what was entered is kept
+        elif self.isVisible() and prepared is not None and prepared.problem != self._problem:
             self._take_selected_run()
             self._check() if self._is_due else self._invite()
 
@@ -177,7 +175,7 @@ class CheckDialog(QDialog):
             )
         else:
             how = _(
-                "Open the data that your program uses in the main window. Then paste its θ history here: "
+                "Open your program's data from the File menu. Then paste its θ history here: "
                 "gdviz finds the first step that differs, and names the likely bug."
             )
             self.finding.tell("info", "", how)
@@ -198,6 +196,7 @@ class CheckDialog(QDialog):
         self._state.jobs.submit(_SOURCE_LANE, partial(text_of_log, path), self._take_log, self._refuse)
 
     def _try_example(self) -> None:
+        self.form.commit_typing()
         if (prepared := self._usable_problem()) is not None:
             settings = self.form.settings
             alpha = settings.alpha or round_down(automatic_alpha(prepared.objective(settings), settings))
@@ -214,6 +213,10 @@ class CheckDialog(QDialog):
         if self._prepared is None and refusal is not None:
             self._refuse(refusal)
         return self._prepared
+
+    def _check_now(self) -> None:
+        if self.form.commit_typing():
+            self._check()
 
     def _check(self) -> None:
         self._typing.stop()

@@ -87,8 +87,16 @@ class IntendedRun(QWidget):
             start = start_of(prepared.objective(settings), settings).tolist() if prepared else settings.start
         except Refusal:
             start = settings.start
-        self.start.setText(", ".join(spell_number(float(value), 10) for value in start or ()))
-        restyle(self.start, "invalid", False)
+        if not self.start.isModified():
+            self.start.setText(", ".join(spell_number(float(value), 10) for value in start or ()))
+            restyle(self.start, "invalid", False)
+
+    def commit_typing(self) -> bool:
+        """Buttons leave the focus in a field, so take what it holds. False if that is no number."""
+        fields = (self.alpha, self.start, self.batch)
+        for field in fields:
+            field.clearFocus()
+        return not any(field.property("invalid") for field in fields)
 
     def _change(self, name: str, value: Any) -> None:
         self._take(replace(self.settings, **{name: value}))
@@ -113,4 +121,5 @@ class IntendedRun(QWidget):
             restyle(self.start, "invalid", True)
             self.mistyped.emit(str(error))
         else:
+            self.start.setModified(False)
             self._take(replace(self.settings, start=start or None, start_is_scaled=bool(start)))

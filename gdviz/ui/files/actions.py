@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from gdviz.experiment.model import Experiment, Regression
 from gdviz.text.language import _
@@ -21,6 +21,7 @@ from gdviz.ui.state.app_state import AppState
 from gdviz.ui.state.document import Origin
 from gdviz.ui.state.notices import Notice
 from gdviz.ui.widgets.basic import plain_tip
+from gdviz.ui.widgets.fields import commit_typing
 
 _PATTERNS = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods *.gdviz"
 
@@ -111,7 +112,7 @@ class FileActions(QObject):
 
     def save(self, elsewhere: bool = False) -> None:
         """During a lesson, Save still means the user's unsaved work; Save As takes the scene on screen."""
-        self._commit_typing()
+        commit_typing(self._window)
         document = self._state.document
         on_screen = document.experiment, document.origin
         self._saver.save(*(document.own_work if self.modified and not elsewhere else on_screen), elsewhere)
@@ -136,11 +137,11 @@ class FileActions(QObject):
         self._recovery.stop(dismissed=self._dismissed is self._state.document.own_work[0])
 
     def _export_table(self) -> None:
-        self._commit_typing()
+        commit_typing(self._window)
         self._saver.export_table()
 
     def _may_drop(self) -> bool:
-        self._commit_typing()
+        commit_typing(self._window)
         if not self._saver.finish():
             return False
         if not self.modified:
@@ -151,11 +152,6 @@ class FileActions(QObject):
             self._saver.save(experiment, origin)
             return self._saver.finish() and not self.modified
         return answer == "discard"
-
-    def _commit_typing(self) -> None:
-        """Text still in a cell's editor is part of the work."""
-        if isinstance(field := self._window.focusWidget(), QLineEdit):
-            field.clearFocus()
 
     def _recent_entries(self) -> Entries:
         files = [

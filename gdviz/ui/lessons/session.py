@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QWidget
 
 from gdviz.experiment.model import Experiment, Formula, NamedLandscape
 from gdviz.findings import Refusal
@@ -19,6 +20,7 @@ from gdviz.ui.state.app_state import AppState
 from gdviz.ui.state.notices import Notice
 from gdviz.ui.state.snapshot import END, Snapshot
 from gdviz.ui.state.view import View
+from gdviz.ui.widgets.fields import commit_typing
 
 if TYPE_CHECKING:
     from gdviz.experiment.lessons.model import Lesson, Page, Scene, Values
@@ -43,9 +45,9 @@ class LessonSession(QObject):
     turned = Signal()  # to another page, or back to this one's beginning
     scene_arrived = Signal()  # the page's runs are on screen
 
-    def __init__(self, state: AppState, parent: QObject) -> None:
-        super().__init__(parent)
-        self._state = state
+    def __init__(self, state: AppState, window: QWidget) -> None:
+        super().__init__(window)
+        self._state, self._window = state, window
         self.lesson: Lesson | None = None
         self.path: Path | None = None
         self.number = 0
@@ -87,6 +89,7 @@ class LessonSession(QObject):
     def leave(self) -> None:
         self._state.jobs.cancel(_LANE)
         if self.lesson is not None:
+            commit_typing(self._window)
             self._state.document.take_back()
             self._state.playback.place(self._own_playhead)
             self._show_view(self._own_view)
@@ -140,6 +143,7 @@ class LessonSession(QObject):
     def _stage(self, page: "Page", scene: "Scene") -> None:
         assert self.lesson is not None
         playback = self._state.playback
+        commit_typing(self._window)  # or it would land in the new scene
         if self._staged is None:
             self._staged = _in_users_words(scene.experiment, page, say(self.lesson.title))
         self._staged = replace(self._staged, runs=scene.experiment.runs)

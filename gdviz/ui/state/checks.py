@@ -4,7 +4,6 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from gdviz.experiment.checking import check
 from gdviz.ui.state.jobs import Jobs
 from gdviz.ui.state.playback import Playback
 from gdviz.ui.state.snapshot import Snapshot
@@ -25,6 +24,8 @@ class Checks(QObject):
         if state is None or state.run.trace is None or prepared is None or snapshot.finding is not None:
             self._asked = None
         elif not snapshot.in_gesture and state.trajectory is not self._asked:
+            from gdviz.experiment.checking import check
+
             self._asked, run = state.trajectory, state.run
             self._jobs.submit(
                 _LANE,

@@ -3,16 +3,19 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from gdviz.arrays import Floats, Indices
 from gdviz.descent.objective import Objective
 from gdviz.descent.trajectory import Trajectory
 from gdviz.descent.worked import batch_rows
-from gdviz.experiment.checking import CheckResult
 from gdviz.experiment.model import Run
 from gdviz.experiment.prepared import Prepared
 from gdviz.ui.state.results import Results
 from gdviz.ui.state.view import View
+
+if TYPE_CHECKING:
+    from gdviz.experiment.checking import CheckResult
 
 END = math.inf  # a playhead that stays at the last step, however long the runs become
 
@@ -83,7 +86,7 @@ class Snapshot:
         return next((state for state in self.runs if state.run.slot == slot), None)
 
     @property
-    def finding(self) -> CheckResult | None:
+    def finding(self) -> "CheckResult | None":
         """The checker's, where the selected run is a θ history and has been checked as it now stands."""
         checked, experiment = self.view.checked, self.results.experiment
         if checked is None:

@@ -1,16 +1,18 @@
 """How the experiment is looked at. None of this is undone, or saved in an experiment's file."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from PySide6.QtCore import QObject, Signal
 
 from gdviz.descent.settings import Settings
 from gdviz.descent.trace import Trace
-from gdviz.experiment.checking import CheckResult
 from gdviz.experiment.model import Problem
 from gdviz.text.symbols import Notation
 from gdviz.ui.theme import LIGHT, Theme
+
+if TYPE_CHECKING:
+    from gdviz.experiment.checking import CheckResult
 
 PanelName = Literal["surface", "fit", "cost", "step"]
 Point = tuple[float, float]
@@ -24,7 +26,7 @@ class Checked:
     problem: Problem
     settings: Settings
     trace: Trace | None
-    result: CheckResult
+    result: "CheckResult"
 
 
 @dataclass(frozen=True)

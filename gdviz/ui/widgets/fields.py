@@ -26,6 +26,12 @@ def rest_focus(widget: QWidget) -> None:
     holder.setFocus()
 
 
+def commit_typing(window: QWidget) -> None:
+    """Text that is still in a field or a cell's editor is part of the work on screen."""
+    if isinstance(field := window.focusWidget(), QLineEdit):
+        field.clearFocus()
+
+
 class NumberField(QLineEdit):
     """Enter or leaving commits, and Esc takes it back. Text that cannot be used stays, with the reason."""
 

@@ -99,6 +99,17 @@ def test_what_is_missing_or_unreadable_is_said_and_changes_nothing(window):
     assert dialog.finding.tone == "warning" and window.state.document.experiment is before
 
 
+def test_check_takes_an_alpha_that_is_still_being_typed(window):
+    dialog = checker(window)
+    paste(window, homework(alpha=0.055))
+    click(dialog.form.alpha)
+    key(dialog, "End")
+    key(dialog, "5")
+    click(dialog.check_button)
+    settle(window.state)
+    assert dialog.finding.tone == "good"
+
+
 def test_a_long_file_is_checked_whole(window, tmp_path, monkeypatch):
     (tmp_path / "log.txt").write_text(homework(steps=3000) + "\nIteration 3001: w: 9.0, b: 9.0", "utf-16")
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_asked: (str(tmp_path / "log.txt"), ""))

@@ -10,14 +10,14 @@ from gdviz.text.language import set_language
 from gdviz.text.lessons import say
 from tests.experiment.lessons.test_reading import EXAMPLE
 from tests.ui.driving import choose, click, drag, key, settle, spin, type_into, wait_until
-from tests.ui.sheets import answering, come_back, notice_of, open_file, type_in_cell
+from tests.ui.sheets import answering, click_cell, come_back, notice_of, open_file, type_in_cell, type_keys
 
 LESSONS = range(1, len(bundled_lessons()) + 1)
 
 
 @pytest.fixture
 def window(open_window):
-    yield open_window(size=(1280, 720))
+    yield open_window(size=(1280, 696))  # 720 less a title bar
     set_language("en")
 
 
@@ -144,6 +144,14 @@ def test_changing_what_a_task_keeps_fixed_does_not_solve_it(window):
     assert not pane.reply.isVisible() and settle(window.state).selected.trajectory.steps == 8100
 
 
+@pytest.mark.parametrize("page", [2, 4, 5])
+def test_the_verdicts_remedy_is_a_way_to_solve_the_scaling_tasks(window, page):
+    pane, verdict = begin(window, 10, page), window.workspace.step.verdict
+    click(verdict, verdict.link_boxes()[0].center())
+    settle(window.state)
+    assert pane.reply.tone == "good"
+
+
 def test_show_me_plays_the_run(window):
     click(begin(window, 5, page=3).show_button)
     wait_until(lambda: window.state.playback.playing)
@@ -163,6 +171,19 @@ def test_leaving_restores_work_history_view_and_playhead(window):
     assert window.workspace.runs.isVisible() and not window.workspace.lesson.isVisible()
     key(window, "Ctrl+Z")
     assert state.document.experiment is first
+
+
+def test_half_typed_text_stays_with_the_work_it_was_typed_into(window):
+    click_cell(window, 0, 0)
+    type_keys(window, "9")
+    window.lessons.open(list(bundled_lessons())[5])
+    assert settle(window.state).prepared.data.x[0, 0] == 0.62
+    for button in (window.workspace.lesson.next_button, window.workspace.lesson.leave_button):
+        click(window.workspace.descent.rate.field)
+        type_keys(window, "1")
+        click(button)
+        assert settle(window.state).selected.trajectory.alpha in (0.8, 0.83)
+    assert settle(window.state).prepared.data.x[0, 0] == 9
 
 
 def test_opening_a_file_asks_about_own_work_and_ends_the_lesson(window, tmp_path):
