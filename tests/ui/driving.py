@@ -110,7 +110,8 @@ def choose(window, *path):
     menu = window.menuBar()
     for name in path:
         action = next(action for action in menu.actions() if action.text().replace("&", "") == name)
+        opened = action.menu()  # asked first, since the click may rebuild the menus
         click(menu, menu.actionGeometry(action).center())
-        menu = action.menu()
+        menu = opened
         if menu is not None:
             wait_until(menu.isVisible)

@@ -65,7 +65,8 @@ except KeyboardInterrupt:
 
 def test_in_a_running_application_it_returns_at_once_and_an_open_window_does_not_spoil_the_exit(tmp_path):
     body = """
-application = QApplication(["host"])
+application = QApplication([])
+application.setApplicationName("host")
 
 def open_two_and_close_the_first():
     show()
