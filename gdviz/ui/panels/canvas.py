@@ -15,7 +15,7 @@ from gdviz.arrays import Floats
 from gdviz.ui.panels.ink import Ink
 from gdviz.ui.panels.layers import Layer, Stack
 from gdviz.ui.state.snapshot import Snapshot
-from gdviz.ui.widgets.basic import claims_key
+from gdviz.ui.widgets.basic import claims_key, ends_a_drag
 
 Drag = Callable[[Floats], None]
 Work = Callable[[Callable[..., None]], Any]
@@ -182,7 +182,7 @@ class Canvas(GraphicsView):
             event.ignore()
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Hide and hasattr(self, "_editing"):
+        if ends_a_drag(event) and hasattr(self, "_editing"):
             self._let_go()
         uses_arrows = type(self).on_arrow is not Canvas.on_arrow
         return (uses_arrows and claims_key(event, *_ARROWS)) or super().event(event)

@@ -11,6 +11,9 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QSizePol
 from gdviz.ui.style import icon
 
 Role = Literal["", "primary", "quiet", "link", "menu"]
+_DRAG_ENDINGS = frozenset(
+    (QEvent.Type.Hide, QEvent.Type.EnabledChange, QEvent.Type.WindowBlocked, QEvent.Type.WindowDeactivate)
+)
 
 
 def describe(widget: QWidget, name: str, tip: str) -> None:
@@ -39,6 +42,11 @@ def claims_key(event: QEvent, *keys: Qt.Key) -> bool:
         event.accept()
         return True
     return False
+
+
+def ends_a_drag(event: QEvent) -> bool:
+    """After these the button's release may never come, as when a key opens a dialog in mid-drag."""
+    return event.type() in _DRAG_ENDINGS
 
 
 def label(text: str = "", role: Literal["", "muted", "title"] = "", wrap: bool = False) -> QLabel:

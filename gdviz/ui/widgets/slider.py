@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPalette, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from gdviz.ui.widgets.basic import claims_key
+from gdviz.ui.widgets.basic import claims_key, ends_a_drag
 
 _NUDGES = {
     Qt.Key.Key_Left: -1,
@@ -78,9 +78,8 @@ class Slider(QWidget):
             self.moved.emit(min(max((event.position().x() - left) / max(right - left, 1), 0.0), 1.0))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self.held and event.button() == Qt.MouseButton.LeftButton:
-            self.held = False
-            self.released.emit()
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._let_go()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if nudge := _NUDGES.get(Qt.Key(event.key())):
@@ -89,4 +88,11 @@ class Slider(QWidget):
             super().keyPressEvent(event)
 
     def event(self, event: QEvent) -> bool:
+        if ends_a_drag(event):
+            self._let_go()
         return claims_key(event, *_NUDGES) or super().event(event)
+
+    def _let_go(self) -> None:
+        if self.held:
+            self.held = False
+            self.released.emit()
