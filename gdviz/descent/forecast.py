@@ -29,7 +29,8 @@ class Forecast:
         """`rough` treats sequential updates as simultaneous, which is far quicker with many parameters."""
         rule = RULES[settings.rule]
         left, singular, axes = objective.modes
-        errors = objective.residual(start_of(objective, settings)) @ left / objective.spread
+        with np.errstate(all="ignore"):  # from a start too far out to have a cost, no α ever arrives
+            errors = objective.residual(start_of(objective, settings)) @ left / objective.spread
         rates = alphas[:, None, None, None]
         if settings.rule == "sequential" and not rough:
             factor = singular[:, None] * axes[: len(singular)]
@@ -46,7 +47,7 @@ class Forecast:
             np.zeros_like(unit), state, lambda move: unit + move, rates, 1, settings
         )
         change = np.concatenate([moves, *(new - old for new, old in zip(after, state, strict=True))], axis=-1)
-        return cls(change.swapaxes(-1, -2), errors[:, None] * np.eye(width)[0], 1)
+        return cls(change.swapaxes(-1, -2), np.pad(errors[:, None], ((0, 0), (0, width - 1))), 1)
 
     def gap_after(self, steps: int) -> Floats:
         change, errors = self._change, self._errors
