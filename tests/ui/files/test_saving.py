@@ -90,7 +90,7 @@ def test_a_full_disk_is_reported_and_loses_nothing(window, tmp_path, save_to, mo
     monkeypatch.setattr(os, "fsync", full)
     with answering(window, "Save"):
         key(window, "Ctrl+Q")
-    assert window.isVisible() and window.files.modified and "full" in notice_of(window)
+    assert window.isVisible() and window.files.modified and "no room" in notice_of(window)
     assert first_cell(tmp_path / "work.gdviz") == "9"
 
 

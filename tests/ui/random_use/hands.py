@@ -1,0 +1,111 @@
+"""Finds what a person could reach in the live window, and works it with real events."""
+
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QDialog, QMenu, QWidget
+from shiboken6 import isValid
+
+from tests.ui.driving import click, key, spin
+
+_QUIT = QKeySequence("Ctrl+Q")
+
+
+def dialogs():
+    return [each for each in QApplication.topLevelWidgets() if isinstance(each, QDialog) and each.isVisible()]
+
+
+def is_live(widget):
+    return isValid(widget) and widget.isVisible()
+
+
+def name_of(widget):
+    return f"{type(widget).__name__} {widget.accessibleName()[:30]}".strip()
+
+
+class Hands:
+    def __init__(self, window, chance):
+        self.window, self.chance = window, chance
+
+    def front(self):
+        """The window that has the user's attention, activated as a window manager would."""
+        front = QApplication.activeModalWidget() or next(iter(dialogs()), self.window)
+        return self.attend(front)
+
+    def attend(self, top):
+        if not top.isActiveWindow():
+            top.activateWindow()
+            spin(0)
+        return top if is_live(top) else self.window
+
+    def find(self, kind, within=None):
+        """One of the widgets of that kind that are on show, or None."""
+        top = within or self.front()
+        found = [
+            each for each in top.findChildren(kind) if each.isVisible() and each.window() is top.window()
+        ]
+        return self.chance.choice(found) if found else None
+
+    def point_in(self, widget, beyond=0.0):
+        area = widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget
+        x, y = (
+            round(self.chance.uniform(-beyond, 1 + beyond) * (side - 1)) for side in area.size().toTuple()
+        )
+        return area.mapTo(widget, QPoint(x, y))
+
+    def type(self, text):
+        """Characters that no key has come as an input method sends them."""
+        for piece in text if len(text) < 8 else [text]:
+            top = QApplication.focusWindow()
+            if top is not None and len(piece) == 1 and piece.isascii():
+                QTest.keyClick(top, piece)
+            elif top is not None:
+                event = QKeyEvent(QEvent.Type.KeyPress, 0, Qt.KeyboardModifier.NoModifier, piece)
+                QApplication.sendEvent(top, event)
+
+    def press_key(self, name):
+        key(QApplication.activeModalWidget() or QApplication.activeWindow() or self.window, name)
+
+    def ask_for_menu(self, widget, point):
+        top = widget.window()
+        at = widget.mapTo(top, point)
+        target = top.childAt(at) or top
+        event = QContextMenuEvent(
+            QContextMenuEvent.Reason.Mouse, target.mapFrom(top, at), top.mapToGlobal(at)
+        )
+        QApplication.sendEvent(target, event)
+
+    def answer_popups(self):
+        """Go down through whatever menu or list has opened, to one entry. Returns the labels picked."""
+        picked = []
+        while (popup := QApplication.activePopupWidget()) is not None and len(picked) < 5:
+            picked.append(self._pick_entry(popup) if isinstance(popup, QMenu) else self._pick_item(popup))
+        while (popup := QApplication.activePopupWidget()) is not None:
+            popup.close()
+        return picked
+
+    def _pick_entry(self, menu):
+        entries = [each for each in menu.actions() if each.isEnabled() and not each.isSeparator()]
+        entries = [each for each in entries if each.shortcut() != _QUIT]
+        if not entries:
+            menu.close()
+            return ""
+        entry = self.chance.choice(entries)
+        text, place = entry.text(), menu.actionGeometry(entry).center()
+        if menu.rect().contains(place):
+            click(menu, place)
+        else:
+            menu.setActiveAction(entry)
+            key(menu, "Return")
+        return text
+
+    def _pick_item(self, popup: QWidget):
+        key(popup, "Home")
+        for _ in range(self.chance.randrange(10)):
+            key(popup, self.chance.choice(["Down", "Down", "Up"]))
+        key(popup, "Return")
+        return "item"
+
+    def shortcuts(self):
+        keys = [each for action in self.window.actions() for each in action.shortcuts() if each != _QUIT]
+        return [each.toString() for each in keys]

@@ -1,0 +1,299 @@
+"""Someone who tries everything. An action returns what it did, or None if it could not be done."""
+
+from contextlib import contextmanager
+from pathlib import Path
+from unittest.mock import patch
+
+from PySide6.QtCore import QMimeData, QPoint, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QMessageBox,
+    QPlainTextEdit,
+    QSplitterHandle,
+    QWidget,
+)
+
+from gdviz.ui.controls.data_formula import MarkedField
+from gdviz.ui.panels.canvas import Canvas
+from gdviz.ui.panels.fit import FitPanel
+from gdviz.ui.panels.start_handles import StartCanvas
+from gdviz.ui.widgets.popover import Popover
+from gdviz.ui.widgets.slider import Slider
+from tests.ui.driving import LEFT, PLAIN, click, double_click, hover, spin, wheel
+from tests.ui.random_use import material
+from tests.ui.random_use.hands import Hands, dialogs, is_live, name_of
+
+_KEYS = [
+    *("Tab", "Tab", "Shift+Tab", "Up", "Down", "Left", "Right", "Shift+Down", "Shift+Right", "Return", "Esc"),
+    *("Space", "Delete", "Backspace", "PgUp", "PgDown", "F2", "+", "-", "Ctrl+A", "Ctrl+End"),
+]
+_SIZES = [(800, 500), (800, 900), (1024, 600), (1280, 720), (1280, 720), (1440, 860), (1900, 520)]
+_BUTTONS = [LEFT] * 10 + [Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton]
+ACTIONS = {}  # each with its weight
+
+
+def action(weight):
+    def register(method):
+        ACTIONS[method] = weight
+        return method
+
+    return register
+
+
+class User(Hands):
+    def __init__(self, window, chance, folder):
+        super().__init__(window, chance)
+        self._files, self._folder = material.write_files(folder / "in"), folder / "out"
+        self._folder.mkdir()
+
+    @contextmanager
+    def answering(self):
+        """Answer each question at random. The system's file dialogs cannot be driven, so are replaced."""
+        timer = QTimer(interval=2)
+        timer.timeout.connect(self._answer_question)
+        timer.start()
+        try:
+            with patch.multiple(QFileDialog, getOpenFileName=self._to_open, getSaveFileName=self._to_save):
+                yield
+        finally:
+            timer.stop()
+
+    def act(self):
+        """Do one thing, and describe it."""
+        while True:
+            [method] = self.chance.choices(list(ACTIONS), list(ACTIONS.values()))
+            if (done := method(self)) is not None:
+                return method.__name__, f"{done} {self.answer_popups() or ''}"
+
+    @action(12)
+    def use_the_menu_bar(self):
+        bar = self.window.menuBar()
+        if QApplication.activeModalWidget() or not bar.isVisible():
+            return None
+        self.attend(self.window)
+        entry = self.chance.choice(bar.actions())
+        click(bar, bar.actionGeometry(entry).center())
+        return ""
+
+    @action(7)
+    def press_a_shortcut(self):
+        self.front()
+        self.press_key(name := self.chance.choice([*self.shortcuts(), "Ctrl+Z", "Ctrl+Z", "Ctrl+Y"]))
+        return name
+
+    @action(8)
+    def press_keys(self):
+        self.front()
+        names = self.chance.choices(_KEYS, k=self.chance.randint(1, 4))
+        for name in names:
+            self.press_key(name)
+        return names
+
+    @action(4)
+    def keep_it_playing(self):
+        if self.window.state.playback.playing or QApplication.activeModalWidget():
+            return None
+        return self._click(self.window.workspace.transport.play_button)
+
+    @action(16)
+    def press_a_button(self):
+        return self._click(self.find(QAbstractButton, self._focus_of_interest()))
+
+    @action(2)
+    def pick_data(self):
+        return None if dialogs() else self._click(self.window.workspace.data.picker)
+
+    @action(1)
+    def take_the_remedy(self):
+        return None if dialogs() else self._click(self.window.workspace.step.verdict)
+
+    @action(4)
+    def choose_from_a_list(self):
+        return self._click(self.find(QComboBox, self._focus_of_interest()))
+
+    @action(10)
+    def fill_in_a_field(self):
+        field = self.find(QLineEdit, self._focus_of_interest())
+        if (name := self._click(field)) is None or not is_live(field) or not field.hasFocus():
+            return name
+        text = self.chance.choice(material.FORMULAS) if isinstance(field, MarkedField) else self._text()
+        self.press_key("Ctrl+A")
+        self.press_key("Backspace")
+        return f"{name} {self._enter(text)}"
+
+    @action(6)
+    def edit_a_cell(self):
+        cells = self.window.workspace.data.sheet.cells
+        if dialogs() or not cells.isVisible():
+            return None
+        click(cells, self.point_in(cells))
+        return self._enter(self._text()) if cells.hasFocus() else ""
+
+    @action(3)
+    def paste(self):
+        target = self.find(QPlainTextEdit) or self.find(self.chance.choice([QAbstractItemView, Canvas]))
+        if target is None:
+            return None
+        rows, columns = self.chance.randint(1, 5), self.chance.randint(1, 3)
+        block = "\n".join("\t".join(self._text() for _ in range(columns)) for _ in range(rows))
+        whole = material.LOGS if isinstance(target, QPlainTextEdit) else list(material.TABLES.values())
+        QApplication.clipboard().setText(text := self.chance.choice([block, self.chance.choice(whole)]))
+        click(target, self.point_in(target))
+        self.press_key("Ctrl+V")
+        return repr(text[:200])
+
+    @action(2)
+    def drop_a_file(self):
+        if QApplication.activeModalWidget():
+            return None
+        mime, path = QMimeData(), self._to_open()[0]
+        mime.setUrls([QUrl.fromLocalFile(path)])
+        details = QPoint(5, 5), Qt.DropAction.CopyAction, mime, LEFT, PLAIN
+        for event in (QDragEnterEvent(*details), QDropEvent(*details)):
+            QApplication.sendEvent(self.window, event)
+        return Path(path).name
+
+    @action(15)
+    def work_a_plot(self):
+        return self._gesture(self.find(Canvas))
+
+    @action(5)
+    def work_a_slider(self):
+        return self._gesture(self.find(Slider, self._focus_of_interest()))
+
+    @action(6)
+    def work_a_list_or_table(self):
+        return self._gesture(self.find(QAbstractItemView, self._focus_of_interest()))
+
+    @action(3)
+    def work_anything(self):
+        kinds = QWidget, QWidget, QSplitterHandle, QAbstractSlider, QAbstractSpinBox
+        return self._gesture(self.find(self.chance.choice(kinds)))
+
+    @action(0.7)
+    def resize(self):
+        self.front().resize(*(size := self.chance.choice(_SIZES)))
+        return size
+
+    @action(10)
+    def close_a_dialog(self):
+        return self.front().close() if dialogs() else None
+
+    @action(5)
+    def stop_presenting(self):
+        view = self.window.state.view.value
+        if dialogs() or not (view.presenting or view.enlarged):
+            return None
+        self.front()
+        self.press_key("Esc")
+        return ""
+
+    @action(1)
+    def leave_the_lesson(self):
+        pane = self.window.workspace.lesson
+        return None if pane is None or dialogs() else self._click(pane.leave_button)
+
+    def _focus_of_interest(self):
+        """What has just opened gets more than its share."""
+        opened = self.find(Popover) or (None if dialogs() else self.window.workspace.lesson)
+        return opened if opened is not None and opened.isVisible() and self.chance.random() < 0.7 else None
+
+    def _click(self, widget):
+        if widget is None or not widget.isVisible():
+            return None
+        name = name_of(widget)
+        self.attend(widget.window())
+        if is_live(widget):
+            click(widget)
+        return name
+
+    def _text(self):
+        return self.chance.choice(
+            self.chance.choice([material.SANE] * 3 + [material.EXTREME, material.ABSURD])
+        )
+
+    def _enter(self, text):
+        self.type(text)
+        if ending := self.chance.choice(["Return"] * 6 + ["Tab", "Esc", ""]):
+            self.press_key(ending)
+        return f"{text[:30]!r} {ending}"
+
+    def _gesture(self, widget):
+        if widget is None:
+            return None
+        name, point = name_of(widget), self._handle_in(widget) or self.point_in(widget)
+        kind = self.chance.choice(
+            ["drag"] * 5 + ["click", "click", "twice", "wheel", "hover", "menu", "keys"]
+        )
+        if kind == "drag":
+            kind += self._drag(widget, point)
+        elif kind == "wheel":
+            for _ in range(self.chance.choice([1, 1, 12])):
+                wheel(widget, point, self.chance.choice([-25, -3, -1, 1, 3, 25, 25]))
+        elif kind == "keys":
+            widget.setFocus(Qt.FocusReason.TabFocusReason)
+            kind += str(self.press_keys())
+        else:
+            gestures = {"click": click, "twice": double_click, "hover": hover, "menu": self.ask_for_menu}
+            gestures[kind](widget, point)
+        return f"{name} {kind} {point.toTuple()}"
+
+    def _handle_in(self, canvas):
+        """Often the place of a start ring, a chord's end or a point, which chance alone would seldom hit."""
+        places = []
+        if isinstance(canvas, StartCanvas) and not canvas.message:
+            places = [ring for ring in map(canvas.ring_at, canvas.snapshot.drawn) if ring is not None]
+            if canvas.snapshot.view.chord and hasattr(canvas, "chord_ends"):
+                places += list(canvas.axes.unit_to_pixels(canvas.chord_ends()))
+        elif isinstance(canvas, FitPanel) and canvas.picture is not None and not canvas.message:
+            places = list(canvas.axes.to_pixels(canvas.picture.points[:50]))
+            places += [
+                canvas.axes.unit_to_pixels(place / 2 + 0.25)
+                for place in canvas.axes.frame.to_unit(canvas.picture.points[:20])
+            ]
+        if not places or self.chance.random() < 0.4:
+            return None
+        point = canvas.to_widget(self.chance.choice(places))
+        return point.toPoint() if canvas.rect().toRectF().contains(point) else None
+
+    def _drag(self, widget, start):
+        """Through the top-level window, which is still there if a key removes the widget on the way."""
+        top, button, pressed = widget.window(), self.chance.choice(_BUTTONS), ""
+        far = self.chance.choice([0, 0, 0, 0.3, 3])
+        path = [widget.mapTo(top, each) for each in (start, *(self.point_in(widget, far) for _ in range(2)))]
+        handle = top.windowHandle()
+        QTest.mousePress(handle, button, PLAIN, path[0])
+        for at in path[1:]:
+            if is_live(top):
+                QTest.mouseMove(handle, at)
+            if self.chance.random() < 0.12:
+                self.press_key(name := self.chance.choice([*self.shortcuts(), *_KEYS, "Ctrl+Z", "Ctrl+Z"]))
+                pressed += f" {name}"
+            if self.chance.random() < 0.5:
+                spin(0)
+        QTest.mouseRelease(handle if is_live(top) else self.window.windowHandle(), button, PLAIN, path[-1])
+        return pressed
+
+    def _answer_question(self):
+        if isinstance(box := QApplication.activeModalWidget(), QMessageBox):
+            going_on = [each for each in box.buttons() if each is not box.escapeButton()]
+            QTest.mouseClick(self.chance.choice(box.buttons() + going_on * 3), LEFT)
+
+    def _to_open(self, *_asked):
+        saved = sorted(self._folder.glob("*.gdviz"))[:5] + sorted(self._folder.glob("*.csv"))[:3]
+        return str(self.chance.choice(self._files + saved)), ""
+
+    def _to_save(self, _parent, _caption, suggestion, kinds):
+        suffix = Path(suggestion).suffix
+        names = [f"a{suffix}", f"作业 & {{1}}{suffix}", "b", "c", f"nowhere/d{suffix}", None]
+        name = self.chance.choice(names)
+        return (str(self._folder / name) if name else ""), self.chance.choice(kinds.split(";;"))
