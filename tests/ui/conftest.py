@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
+from gdviz.ui.desktop import speak
 from gdviz.ui.state.app_state import AppState
 from tests.ui.driving import settle
 
@@ -15,6 +16,7 @@ def private_home(qapp, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     gc.disable()  # a collection on the worker would destroy Qt objects there
     yield
+    speak("en")  # or Qt's own translator would outlive a test in Chinese
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect(1)
     assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
