@@ -13,6 +13,9 @@ class Objective(Protocol):
     cost_unit: float  # J in the user's units is cost(θ) times this
     default_start: Floats
 
+    def __hash__(self) -> int:
+        """By identity: what is derived from an objective is cached under it."""
+
     def cost(self, theta: Floats) -> Floats: ...
 
     def gradient(self, theta: Floats) -> Floats: ...

@@ -1,7 +1,6 @@
 """The one or two parameters over which the cost is drawn."""
 
 from functools import cached_property, lru_cache
-from typing import Any
 
 import numpy as np
 
@@ -80,7 +79,7 @@ class Plane:
 
 
 @lru_cache(maxsize=1)
-def _plane(objective: Any, axes: tuple[int, ...]) -> Plane:
+def _plane(objective: Objective, axes: tuple[int, ...]) -> Plane:
     return Plane(objective, axes)
 
 

@@ -24,7 +24,8 @@ from gdviz.descent.trace import Trace
 from gdviz.experiment.documents import BadFile
 from gdviz.experiment.model import Experiment, Formula, NamedLandscape, Problem, Regression, Run
 from gdviz.findings import Refusal
-from gdviz.tables.table import WORDS, Column, Kind, Table, Words
+from gdviz.tables.table import Column, Kind, Table
+from gdviz.tables.words import WORDS, Words
 
 
 class Strict(BaseModel):

@@ -16,7 +16,7 @@ from gdviz.experiment.atomic import replacing
 from gdviz.experiment.documents import BadFile, read_json
 from gdviz.experiment.model import Experiment, Formula, NamedLandscape, Problem, Run
 from gdviz.findings import Refusal
-from gdviz.tables.table import Words
+from gdviz.tables.words import ColumnWords
 from gdviz.version import VERSION as GDVIZ_VERSION
 
 SUFFIX = ".gdviz"
@@ -89,7 +89,7 @@ def _problem(problem: Problem) -> dict[str, Any]:
     }
 
 
-def _blocks(values: Any, words: Words | None = None) -> Iterator[dict[str, Any]]:
+def _blocks(values: Any, words: ColumnWords | None = None) -> Iterator[dict[str, Any]]:
     readable = len(values) <= _MOST_READABLE and not np.isinf(values).any()
     for start in range(0, len(values), _BLOCK):
         rows = slice(start, start + _BLOCK)

@@ -14,8 +14,9 @@ from gdviz.tables.cells import Cells, Plan
 from gdviz.tables.forms import Other
 from gdviz.tables.options import ReadOptions
 from gdviz.tables.survey import Decision, Survey, shared_evidence
-from gdviz.tables.table import WORDS, Column, Words
+from gdviz.tables.table import Column
 from gdviz.tables.totals import summary_labels
+from gdviz.tables.words import WORDS, Words
 
 _LABEL_COLUMNS = 2  # "Total" stands in one of the first
 

@@ -12,7 +12,8 @@ from gdviz.tables.dates import DateForm
 from gdviz.tables.forms import Form, Marks, NumberForm, Other, form_of, shapes, tidy
 from gdviz.tables.options import DATE_ORDERS
 from gdviz.tables.plain import PlainColumn
-from gdviz.tables.table import WORDS, Kind, Words
+from gdviz.tables.table import Kind
+from gdviz.tables.words import WORDS, Words
 
 Rows = Indices | slice
 

@@ -50,26 +50,27 @@ def insert_rows(table: Table, at: int, count: int = 1) -> Table:
         return table
     limits.check_shape(table.rows + count, len(table.columns))
 
-    def widened(array: NDArray[Any]) -> NDArray[Any]:
-        gap = np.full(count, np.nan) if array.dtype == np.float64 else np.zeros(count, array.dtype)
-        return np.concatenate([array[:at], gap, array[at:]])
+    def widened(array: NDArray[Any], blank: float) -> NDArray[Any]:
+        return np.concatenate([array[:at], np.full(count, blank, array.dtype), array[at:]])
 
     return _with_rows(table, widened)
 
 
 def delete_rows(table: Table, rows: Iterable[int]) -> Table:
     kept = ~_mask(table, rows)
-    return _with_rows(table, lambda array: array[kept])
+    return _with_rows(table, lambda array, _blank: array[kept])
 
 
-def _with_rows(table: Table, change: Callable[[NDArray[Any]], NDArray[Any]]) -> Table:
-    columns = [
-        replace(
-            column, values=change(column.values), words=None if column.words is None else change(column.words)
-        )
-        for column in table.columns
-    ]
-    return Table(columns, change(table.excluded))
+def _with_rows(table: Table, change: Callable[[NDArray[Any], float], NDArray[Any]]) -> Table:
+    """`change` takes an array, and what stands in it for an empty cell."""
+
+    def changed(column: Column) -> Column:
+        words = column.words
+        if words is not None:
+            words = replace(words, places=change(words.row_places(), words.blank))
+        return replace(column, values=change(column.values, np.nan), words=words)
+
+    return Table(map(changed, table.columns), change(table.excluded, False))
 
 
 def _mask(table: Table, rows: Iterable[int]) -> Mask:

@@ -55,7 +55,7 @@ def _reread(column: Column) -> Column:
     if column.words is None or len(column.words) > _LONGEST_REREAD:
         return column
     survey = Survey(column.name, _TYPED)
-    cells = survey.take(column.words.tolist())
+    cells = survey.take(column.words[:].tolist())
     plan = survey.decide(set(), set()).plan
     if plan.kind == "text" or Marks.OPEN_POINT in survey.marks or Marks.OPEN_COMMA in survey.marks:
         return column

@@ -5,16 +5,15 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from gdviz.arrays import Floats, Mask, read_only
+from gdviz.tables.words import WORDS, ColumnWords, Words
 
 Kind = Literal["number", "date", "text"]
-Words = NDArray[Any]
-WORDS = np.dtypes.StringDType()
 MILLISECONDS_A_DAY = 86_400_000
 # 0001-01-01 and 10000-01-01, in days since 1970.
 _FIRST_DAY, _END_DAY = -719_162, 2_932_897
@@ -30,7 +29,7 @@ class Column:
     values: Floats
     kind: Kind
     unit: str
-    words: Words | None
+    words: ColumnWords | None
 
     def __init__(
         self,
@@ -38,23 +37,23 @@ class Column:
         values: ArrayLike,
         kind: Kind = "number",
         unit: str = "",
-        words: ArrayLike | None = None,
+        words: ColumnWords | ArrayLike | None = None,
     ) -> None:
         numbers = np.asarray(values, dtype=np.float64)
         if (infinite := np.isinf(numbers)).any():
             numbers = np.where(infinite, np.nan, numbers)
-        if words is not None and not isinstance(getattr(words, "dtype", None), type(WORDS)):
-            words = np.asarray(words, dtype=WORDS)
-        texts = None if words is None else read_only(np.asarray(words))
-        if numbers.ndim != 1 or (texts is not None and texts.shape != numbers.shape):
+        if words is not None and not isinstance(words, ColumnWords):
+            already = isinstance(getattr(words, "dtype", None), type(WORDS))  # or it would be copied
+            words = ColumnWords(read_only(np.asarray(words, dtype=None if already else WORDS)))
+        if numbers.ndim != 1 or (words is not None and len(words) != len(numbers)):
             raise ValueError("a column holds one value, and at most one word, for each row")
-        vars(self).update(name=name, values=read_only(numbers), kind=kind, unit=unit, words=texts)
+        vars(self).update(name=name, values=read_only(numbers), kind=kind, unit=unit, words=words)
 
     def text(self, row: int) -> str:
         """What the cell shows. Typed back into it, this gives the same value."""
         value = float(self.values[row])
         if math.isnan(value):
-            return "" if self.words is None else str(self.words[row])
+            return "" if self.words is None else self.words.at(row)
         if self.kind == "date" and _FIRST_DAY <= value < _END_DAY:
             moment = str(np.datetime64(round(value * MILLISECONDS_A_DAY), "ms"))
             return moment.removesuffix(".000").removesuffix("T00:00:00").replace("T", " ")
@@ -64,9 +63,8 @@ class Column:
         """A copy with new cells in `rows`."""
         new_values, new_words = self.values.copy(), self.words
         new_values[rows] = values
-        if words is not None or (new_words is not None and np.any(new_words[rows] != "")):
-            new_words = np.zeros(len(new_values), WORDS) if new_words is None else new_words.copy()
-            new_words[rows] = "" if words is None else words
+        if words is not None or (new_words is not None and np.isnan(self.values[rows]).any()):
+            new_words = (new_words or ColumnWords.empty(len(new_values))).written(rows, words)
         return replace(self, values=new_values, words=new_words)
 
     @property

@@ -109,3 +109,14 @@ def test_a_written_table_reads_back(table):
 def test_formulas_stay_text():
     assert all(safe_cell(text) == "'" + text for text in ("=cmd()", " =1", "+A1", "-1+2", "@x", "\tx"))
     assert all(safe_cell(text) == text for text in ("-1.5e-07", "-", "size", ""))
+
+
+def test_edits_share_a_long_columns_words_and_keep_each_in_its_row():
+    names = Column("name", np.full(3000, np.nan), "text", words=[f"n{row}" for row in range(3000)])
+    table = edits.insert_rows(edits.delete_rows(Table([names]), [0]), 1)
+    table = edits.clear_cells(edits.set_cells(table, 2, 0, [["typed"]]), [3], [0])
+    edited = table.columns[0]
+    assert (
+        [edited.text(row) for row in range(5)] == edited.words[:5].tolist() == ["n1", "", "typed", "", "n4"]
+    )
+    assert edited.words.first is names.words.first and names.text(2) == "n2"

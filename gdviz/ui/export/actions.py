@@ -24,6 +24,7 @@ from gdviz.ui.export.relay import Relay
 from gdviz.ui.export.slide import PANEL_TITLES, Panel, Slide, objection
 from gdviz.ui.files.origins import Imported
 from gdviz.ui.files.prompts import ask_where
+from gdviz.ui.state.checks import with_finding
 from gdviz.ui.state.notices import Notice
 from gdviz.ui.state.results import Results, compute
 from gdviz.ui.state.snapshot import END, Snapshot
@@ -177,7 +178,7 @@ def _completed(snapshot: Snapshot, panel: Panel, pause: Pause) -> Snapshot:
         snapshot = replace(snapshot, results=compute(snapshot.results.experiment, pause))
     if (refusal := objection(panel, snapshot)) is not None:
         raise refusal
-    return snapshot
+    return with_finding(snapshot, pause)
 
 
 def _selected_run(snapshot: Snapshot, pause: Pause) -> tuple[Prepared, Trajectory]:

@@ -11,6 +11,7 @@ from gdviz.findings import Refusal
 from gdviz.text.exports import CannotExport
 from gdviz.ui.export.picture import Picture, pixels_for
 from gdviz.ui.export.slide import PANEL_TITLES, Panel, Slide, objection
+from gdviz.ui.state.checks import with_finding
 from gdviz.ui.state.results import compute
 from gdviz.ui.state.snapshot import END, Snapshot
 from gdviz.ui.state.view import View
@@ -42,7 +43,7 @@ def render(
     if step is not None and not 0 <= step <= snapshot.length:
         raise Refusal(CannotExport.NO_SUCH_STEP, step=step, last=int(snapshot.length))
     _start_qt()
-    slide = Slide(chosen, snapshot, pixels)
+    slide = Slide(chosen, with_finding(snapshot), pixels)
     try:
         Picture(slide, lambda task: task(), lambda *_fraction: None).write(Path(output))
     finally:

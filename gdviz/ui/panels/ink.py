@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -156,7 +157,8 @@ class Ink:
         side, shrink = sprite.width(), 1 / self.scale
         fragments.ndarray()[:, :2] = points
         fragments.ndarray()[:, 2:] = 0, 0, side, side, shrink, shrink, 0, 1
-        self.painter.drawPixmapFragments(*[*fragments.drawargs(), sprite])
+        arguments: list[Any] = [*fragments.drawargs(), sprite]
+        self.painter.drawPixmapFragments(*arguments)
 
     def ring(self, at: Floats, colour: str, radius: float = 7.0) -> None:
         self.disc(at, radius, self.theme.card, colour, 2.4)

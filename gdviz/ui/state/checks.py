@@ -1,5 +1,7 @@
 """Keeps the checker's finding up to date while the selected run is someone's own θ history."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject
@@ -20,17 +22,31 @@ class Checks(QObject):
         playback.shown.connect(self._on_playback_shown)
 
     def _on_playback_shown(self, snapshot: Snapshot) -> None:
-        state, prepared = snapshot.selected, snapshot.prepared
-        if state is None or state.run.trace is None or prepared is None or snapshot.finding is not None:
+        state = snapshot.selected
+        if state is None or not _lacks_finding(snapshot):
             self._asked = None
         elif not snapshot.in_gesture and state.trajectory is not self._asked:
-            from gdviz.experiment.checking import check
-
-            self._asked, run = state.trajectory, state.run
+            self._asked = state.trajectory
             self._jobs.submit(
-                _LANE,
-                partial(check, prepared, run.settings, state.run.trace),
-                lambda result: self._view.set(
-                    checked=Checked(prepared.problem, run.settings, run.trace, result)
-                ),
+                _LANE, partial(_check, snapshot), lambda checked: self._view.set(checked=checked)
             )
+
+
+def with_finding(snapshot: Snapshot, pause: Callable[[], None] = lambda: None) -> Snapshot:
+    """For an export, which cannot wait for a later frame."""
+    if not _lacks_finding(snapshot):
+        return snapshot
+    return replace(snapshot, view=replace(snapshot.view, checked=_check(snapshot, pause)))
+
+
+def _lacks_finding(snapshot: Snapshot) -> bool:
+    state = snapshot.selected
+    return state is not None and state.run.trace is not None and snapshot.finding is None
+
+
+def _check(snapshot: Snapshot, pause: Callable[[], None]) -> Checked:
+    from gdviz.experiment.checking import check
+
+    prepared, run = snapshot.prepared, snapshot.results.experiment.run()
+    assert prepared is not None and run.trace is not None
+    return Checked(prepared.problem, run.settings, run.trace, check(prepared, run.settings, run.trace, pause))

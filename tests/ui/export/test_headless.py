@@ -11,6 +11,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from gdviz.descent.settings import Settings
+from gdviz.experiment.checking import read_trace_text
 from gdviz.experiment.model import Experiment, Formula, NamedLandscape, Regression
 from gdviz.findings import Refusal
 from gdviz.tables.table import Table
@@ -165,3 +166,9 @@ def test_the_command_needs_no_display_and_loads_no_window(tmp_path):
     )
     assert (done.stdout, done.stderr) == ("0 []\n", "")
     assert pixels(tmp_path / "out.png").shape == (2160, 3840, 3)
+
+
+def test_a_theta_history_is_rendered_with_its_finding(tmp_path):
+    trace = read_trace_text("0 0\n0.2 0.426667\n", 2)
+    experiment = LINE.with_new_run(LINE.run().settings, trace)
+    assert "simultaneous" in " ".join(svg_labels(tmp_path, experiment, panel="step"))
