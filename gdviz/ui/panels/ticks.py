@@ -52,6 +52,7 @@ def linear_ticks(low: float, high: float, count: float, longest: int = 10, whole
 
 def log_ticks(low: float, high: float, count: float) -> Ticks:
     """For an axis whose coordinate is the logarithm to base 10."""
+    low, high = (min(max(end, -307), 308) for end in (low, high))  # an axis may reach past the floats
     if high - low < 0.7:
         ticks = linear_ticks(10**low, 10**high, count)
         kept = [
