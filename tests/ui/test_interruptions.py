@@ -68,3 +68,17 @@ def test_the_cost_scale_can_be_chosen_while_no_run_is_drawn(open_window):
 def test_a_start_too_far_out_for_a_cost_is_refused(window):
     type_into(window.workspace.descent.start.fields[1], "1e308")
     assert settle(window.state).results.refusal is not None
+
+
+def test_a_drag_that_outlasts_a_lesson_can_be_undone(window):
+    document = window.state.document
+    own = document.experiment
+    document.stage(own.with_settings(alpha=0.1))
+    settle(window.state)
+    hold_the_rate(window)
+    document.take_back()
+    hover(window.workspace.descent.rate.slider, QPointF(90, 8))
+    release(window)
+    assert document.experiment != own
+    key(window, "Ctrl+Z")
+    assert document.experiment == own

@@ -1,5 +1,6 @@
 """The experiment being worked on, where it came from, and its undo history."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -91,6 +92,23 @@ class Document(QObject):
         origin.path, origin.stored = path, experiment
         self.changed.emit()
 
+    def reword(self, rename: Callable[[Experiment], Experiment]) -> None:
+        """Change the names in the user's work that has no file, throughout its history. It is no undo step."""
+        now, past, future = self._set_aside or (self._now, self._past, self._future)
+        for origin in {id(each.origin): each.origin for each in (now, *past, *future)}.values():
+            if origin.path is None and origin.stored is not None:
+                origin.stored = rename(origin.stored)
+
+        def renamed(version: _Version) -> _Version:
+            return version if version.origin.path else _Version(rename(version.experiment), version.origin)
+
+        history = renamed(now), list(map(renamed, past)), list(map(renamed, future))
+        if self.is_staged:
+            self._set_aside = history
+        else:
+            self._now, self._past, self._future = history
+            self.changed.emit()
+
     def begin_gesture(self) -> None:
         self.in_gesture, self._gesture_recorded = True, False
 
@@ -115,6 +133,7 @@ class Document(QObject):
     def take_back(self) -> None:
         if self.is_staged:
             self._unstage()
+            self._gesture_recorded = False
             self.changed.emit()
             self.opened.emit()
 
