@@ -84,12 +84,11 @@ class Guard(QObject):
         try:
             self.log_path.parent.mkdir(parents=True, exist_ok=True)
             log = RotatingFileHandler(self.log_path, maxBytes=2**20, backupCount=1, encoding="utf-8")
-        except OSError:
-            self._before.hook(kind, error, trace)
-        else:
             log.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
             log.emit(record)
             log.close()
+        except OSError:
+            self._before.hook(kind, error, trace)
         self._failed.emit(f"{kind.__name__}: {error}"[:200])
 
     def _on_failed(self, summary: str) -> None:

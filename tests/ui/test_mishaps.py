@@ -173,6 +173,13 @@ def test_an_unexpected_error_is_told_once_and_the_work_can_be_saved(place, tmp_p
     assert (data_folder() / "errors.log").read_text(encoding="utf-8").count("Unexpected error") == 1
 
 
+def test_an_unexpected_error_is_shown_where_the_log_cannot_be_written(monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", lambda *_details: None)
+    with guarded_window() as window, full_disk(data_folder()):
+        window.state.jobs.submit("test", divide_by_zero, print)
+        wait_until(lambda: "went wrong" in notice_of(window))
+
+
 def test_a_save_that_fails_unexpectedly_says_so_each_time(tmp_path, save, monkeypatch):
     with guarded_window() as window:
         type_in_cell(window, 0, 0, "9")

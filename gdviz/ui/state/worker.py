@@ -7,6 +7,8 @@ from time import perf_counter
 from PySide6.QtCore import QObject, QThread, Signal
 
 from gdviz.experiment.model import Experiment
+from gdviz.findings import Refusal
+from gdviz.text.desktop import Fault
 from gdviz.ui.state.courtesy import Cancelled, Courtesy
 from gdviz.ui.state.results import Computation, Results
 
@@ -63,7 +65,8 @@ class Worker(QThread):
             except Exception as error:
                 assert experiment is not None
                 computation = Computation(self._pause)
-                self._report(Results(experiment, complete=True))
+                refusal = Refusal(Fault.UNEXPECTED, error=type(error).__name__)
+                self._report(Results(experiment, refusal=refusal, complete=True))
                 sys.excepthook(type(error), error, error.__traceback__)
 
     def _undisturbed_for(self, seconds: float) -> bool:
