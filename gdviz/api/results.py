@@ -16,6 +16,7 @@ from gdviz.experiment.checking import CheckResult, Finding
 from gdviz.experiment.prepared import Prepared
 from gdviz.findings import Note
 from gdviz.text.checking import explain_check
+from gdviz.text.language import passage
 from gdviz.text.messages import sentence
 from gdviz.text.model import term_names
 from gdviz.text.report import printable, report
@@ -134,7 +135,7 @@ def fit_result(
         target=prepared.target_name if prepared.data else None,
         terms=list(term_names(prepared)),
         status=trajectory.verdict.status,
-        verdict=f"{explanation.headline} {explanation.detail}",
+        verdict=passage(explanation.headline, explanation.detail),
         remedy=explanation.remedy,
         steps=trajectory.steps,
         alpha=float(trajectory.alpha),
@@ -154,7 +155,7 @@ def check_report(result: CheckResult, notes: Iterable[Note]) -> CheckReport:
     return CheckReport(
         result.finding,
         result.first_difference,
-        f"{explanation.headline} {explanation.detail}",
+        passage(explanation.headline, explanation.detail),
         [fit.finding for fit in result.fits],
         [sentence(note) for note in notes],
     )

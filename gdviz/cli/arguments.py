@@ -115,6 +115,16 @@ _COMMANDS = {
     ),
 }
 _TAKES_VALUE = {o.flag for o in (*_SOURCES, *_MODEL, *_DESCENT, *_READING, _PREDICT) if o.value}
+# What argparse says itself. It asks its own `_` for these.
+_ARGPARSE_MESSAGES = {
+    N_("usage: "),
+    N_("argument %(argument_name)s: %(message)s"),
+    N_("expected one argument"),
+    N_("ignored explicit argument %r"),
+    N_("invalid choice: %(value)r (choose from %(choices)s)"),
+    N_("the following arguments are required: %s"),
+    N_("unrecognized arguments: %s"),
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -145,6 +155,7 @@ def parse(words: list[str]) -> tuple[str, argparse.Namespace]:
     command = WINDOW
     if place is not None and words[place] in _COMMANDS.keys() - {WINDOW}:
         command = words.pop(place)
+    vars(argparse)["_"] = lambda message: _(message) if message in _ARGPARSE_MESSAGES else message
     parser = _parser(command)
     given = parser.parse_intermixed_args(words)
     if given.language and not given.language.lower().startswith(("en", "zh")):

@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 
 from gdviz.arrays import Mask
 from gdviz.tables import limits
-from gdviz.tables.table import Column, Table, distinct_names
+from gdviz.tables.table import UNNAMED, Column, Table, distinct_names
 
 
-def set_cells(table: Table, row: int, column: int, block: Sequence[Sequence[str]]) -> Table:
+def set_cells(
+    table: Table, row: int, column: int, block: Sequence[Sequence[str]], unnamed: str = UNNAMED
+) -> Table:
     """Type or paste text from that cell on, growing the table as needed.
 
     A cell that does not fit its column (a word, another unit, a date that reads two ways) stays as text.
@@ -26,7 +28,7 @@ def set_cells(table: Table, row: int, column: int, block: Sequence[Sequence[str]
         return table
     limits.check_shape(max(table.rows, row + len(block)), max(len(table.columns), column + len(texts)))
     while len(table.columns) < column + len(texts):
-        table = add_column(table, "")
+        table = add_column(table, "", unnamed)
     table = insert_rows(table, table.rows, row + len(block) - table.rows)
     columns, touched = list(table.columns), slice(column, column + len(texts))
     columns[touched] = entered(columns[touched], slice(row, row + len(block)), texts)
@@ -81,10 +83,10 @@ def _mask(table: Table, rows: Iterable[int]) -> Mask:
     return mask
 
 
-def add_column(table: Table, name: str) -> Table:
+def add_column(table: Table, name: str, unnamed: str = UNNAMED) -> Table:
     """An empty column at the right. It is numbered if its name is empty or taken."""
     limits.check_shape(table.rows, len(table.columns) + 1)
-    name = distinct_names([*table.names, name.strip()])[-1]
+    name = distinct_names([*table.names, name.strip()], unnamed)[-1]
     return Table([*table.columns, Column(name, np.full(table.rows, np.nan))], table.excluded)
 
 

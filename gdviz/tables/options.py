@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from gdviz.findings import Refusal
 from gdviz.tables.causes import BadTable
+from gdviz.tables.table import UNNAMED
 
 SPACES = " "  # as a separator: any run of spaces and tabs
 SEPARATORS = ("\t", ";", "；", ",", "，", "|", SPACES)  # where several fit, the first is meant
@@ -24,6 +25,7 @@ class ReadOptions:
     date_order: str | None = None
     # For a column with several units: convert 亿 to 万, ignore the units, or skip all but the commonest.
     mixed_units: str | None = None
+    unnamed: str = UNNAMED  # what to call a column that has no name
 
     def __post_init__(self) -> None:
         separator = self.separator

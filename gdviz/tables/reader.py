@@ -130,7 +130,7 @@ def _read(source: Source, report: Progress, pieces: int | None = None) -> Readin
         return body.blocks(islice(source.pieces(len(layout.names), layout.first_line), pieces))
 
     body = new_body()
-    assembly = Assembly(distinct_names(layout.names), options, report)
+    assembly = Assembly(distinct_names(layout.names, options.unnamed), options, report)
     assembly.read(blocks(body), again=lambda: blocks(new_body()))
     if not body.rows:
         raise Refusal(BadTable.NO_ROWS)

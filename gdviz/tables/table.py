@@ -14,6 +14,7 @@ from gdviz.arrays import Floats, Mask, read_only
 from gdviz.tables.words import WORDS, ColumnWords, Words
 
 Kind = Literal["number", "date", "text"]
+UNNAMED = "column {number}"
 MILLISECONDS_A_DAY = 86_400_000
 # 0001-01-01 and 10000-01-01, in days since 1970.
 _FIRST_DAY, _END_DAY = -719_162, 2_932_897
@@ -120,11 +121,11 @@ class Table:
         return self.token
 
 
-def distinct_names(names: Iterable[str]) -> list[str]:
+def distinct_names(names: Iterable[str], unnamed: str = UNNAMED) -> list[str]:
     """Number the columns that have no name, and tell apart those that share one."""
     taken: dict[str, None] = {}
     for number, given in enumerate(names, 1):
-        name = stem = given or f"column {number}"
+        name = stem = given or unnamed.format(number=number)
         copy = 1
         while name in taken:
             copy += 1

@@ -4,7 +4,7 @@ from enum import Enum
 
 from gdviz.descent.trace import BadTrace
 from gdviz.experiment.checking import CheckResult, Clue, Finding, Fit
-from gdviz.text.language import N_, _, ngettext
+from gdviz.text.language import N_, _, ngettext, passage
 from gdviz.text.model import scaling_title
 from gdviz.text.numbers import format_count, format_number, subscript
 from gdviz.text.verdicts import Explanation
@@ -97,7 +97,7 @@ def explain_check(result: CheckResult) -> Explanation:
     if result.renumbered:
         first = format_count(int(result.trace.steps[0]))
         sentences.append(_("Steps count updates here, so your first row is step {step}.").format(step=first))
-    return Explanation(headline, " ".join(sentences))
+    return Explanation(headline, passage(*sentences))
 
 
 def _agreement(result: CheckResult) -> str:

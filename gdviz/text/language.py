@@ -44,6 +44,23 @@ def ngettext(singular: str, plural: str, count: int) -> str:
     return _catalogue.ngettext(singular, plural, count)
 
 
+def pgettext(context: str, message: str) -> str:
+    """For an English word that has another meaning elsewhere."""
+    return _catalogue.pgettext(context, message)
+
+
 def N_(message: str) -> str:
     """Mark a string in a table for translation; pass it through `_` when it is shown."""
     return message
+
+
+def passage(*sentences: str) -> str:
+    """Those that are not empty, in a row. Chinese punctuation brings its own space."""
+    text = ""
+    for sentence in filter(None, sentences):
+        text += space_after(text) + sentence
+    return text
+
+
+def space_after(text: str) -> str:
+    return " " if text and not text.endswith(("。", "！", "？")) else ""

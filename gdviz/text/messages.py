@@ -7,7 +7,7 @@ from typing import Any
 
 from gdviz.findings import Note, Refusal
 from gdviz.text import checking, desktop, exports, files, fitting, formulas, lessons, reading
-from gdviz.text.language import _
+from gdviz.text.language import N_, _, passage
 from gdviz.text.numbers import format_count, format_number
 
 _AREAS = (checking, desktop, exports, files, fitting, formulas, lessons, reading)
@@ -17,6 +17,14 @@ TEMPLATES: dict[Enum, str | Callable[[Mapping[str, Any]], str]] = {
 }
 _OPTION_HINTS: dict[Enum, str] = {
     cause: hint for area in _AREAS for cause, hint in getattr(area, "OPTION_HINTS", {}).items()
+}
+# Python gives the system's reasons in English, whatever its language.
+_SYSTEM_REASONS = {
+    N_("Permission denied"),
+    N_("Input/output error"),
+    N_("Invalid argument"),
+    N_("File name too long"),
+    N_("Not a directory"),
 }
 
 
@@ -29,11 +37,15 @@ def sentence(finding: Refusal | Note) -> str:
 def terminal_sentence(finding: Refusal | Note) -> str:
     """The sentence, followed by the option that is the way out where there is one."""
     hint = _OPTION_HINTS.get(finding.cause)
-    return sentence(finding) + (" " + fill(_(hint), finding.facts) if hint else "")
+    return passage(sentence(finding), fill(_(hint), finding.facts) if hint else "")
 
 
 def fill(template: str, facts: Mapping[str, Any]) -> str:
-    return template.format_map({name: _spell(fact) for name, fact in facts.items()})
+    return template.format_map({name: _spell(_in_users_words(name, fact)) for name, fact in facts.items()})
+
+
+def _in_users_words(name: str, fact: object) -> object:
+    return _(fact) if name == "reason" and isinstance(fact, str) and fact in _SYSTEM_REASONS else fact
 
 
 def _spell(fact: object) -> str:

@@ -53,6 +53,10 @@ def sample_credit(key: str) -> str:
     return _(_CREDITS[key]) if key in _CREDITS else ""
 
 
+def all_column_names() -> list[str]:
+    return [_(english) for english in sorted(_COLUMN_NAMES)]
+
+
 def column_name(english: str) -> str:
     """The name of a sample's column in the user's language."""
     return _(english) if english in _COLUMN_NAMES else english

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from gdviz.text.language import LANGUAGES, _, current_language
+from gdviz.text.language import LANGUAGES, _, current_language, pgettext
 from gdviz.ui.commands import Command, Submenu, choice, switch
 from gdviz.ui.controls.runs_card import run_entries
 from gdviz.ui.dialogs.help import show_about, show_keys
@@ -98,7 +98,7 @@ def _run(window: "MainWindow") -> Submenu:
         _("&Run"),
         [
             Command(_("Play or pause"), playback.toggle, ("Space",)),
-            Command(_("Step"), playback.step, ("Right",)),
+            Command(pgettext("action", "Step"), playback.step, ("Right",)),
             Command(_("Back"), playback.back, ("Left",)),
             Command(_("Reset"), playback.reset, ("Home",)),
             Command(_("To end"), playback.to_end, ("End",)),

@@ -13,6 +13,7 @@ from gdviz.ui.controls.notice_bar import NoticeBar
 from gdviz.ui.desktop import speak
 from gdviz.ui.export.actions import ExportActions
 from gdviz.ui.files.actions import FileActions
+from gdviz.ui.files.renaming import Renaming, stock_names
 from gdviz.ui.files.starters import first_experiment
 from gdviz.ui.lessons.session import LessonSession
 from gdviz.ui.menus import menu_bar
@@ -47,7 +48,11 @@ class MainWindow(QMainWindow):
         self._show_title()
 
     def choose_language(self, code: str) -> None:
+        earlier = stock_names()
         speak(code)
+        if stock_names() != earlier:
+            self.state.document.reword(Renaming(earlier))
+            self.lessons.reword()
         self.state.preferences.setValue("language", code)
         self.state.notices.dismiss()
         QTimer.singleShot(0, self, self._rebuild)  # not from inside the menu that is about to go

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem, QWidget
 from gdviz.descent.dataset import count_parameters
 from gdviz.experiment.model import Regression
 from gdviz.tables.choosing import default_features
-from gdviz.text.language import _, ngettext
+from gdviz.text.language import _, ngettext, pgettext
 from gdviz.ui.controls.data_picker import DataPopover
 from gdviz.ui.controls.table_cells import chosen_columns, column_title
 from gdviz.ui.controls.table_editing import TableEditor
@@ -63,7 +63,7 @@ class ModelPopup(DataPopover):
         self.features = FeatureList()
         describe(self.features, _("Features x"), _("The columns to predict from. Each gets a θ of its own."))
         self.every = Button(_("All"), _("Use every column of numbers as a feature"), self._choose_all, "link")
-        self.none = Button(_("None"), _("Untick every feature"), self._choose_none, "link")
+        self.none = Button(pgettext("features", "None"), _("Untick every feature"), self._choose_none, "link")
         tip = _("1 fits a straight line, 2 adds x², 3 adds x³, and so on")
         self.degree = NumberField(_("Degree"), tip, self._set_degree, whole=True)
         self.lower_degree = Button("−", _("Lower the degree"), partial(self._step_degree, -1))

@@ -5,6 +5,7 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from gdviz.experiment.model import Regression
+from gdviz.text.language import passage
 from gdviz.text.messages import sentence
 from gdviz.ui.controls.table_cells import why_left_out
 from gdviz.ui.state.app_state import AppState
@@ -47,7 +48,7 @@ class NotesLine(QFrame):
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         notes = notes_of(snapshot)
-        if (text := " ".join(notes)) != self._text:
+        if (text := passage(*notes)) != self._text:
             self._text = text
             self.setAccessibleName(text)
             self.setToolTip(plain_tip("\n".join(notes)))

@@ -127,7 +127,8 @@ class TableCommands:
             return
 
         def paste_into(table: Table) -> Table:
-            return edits.set_cells(table, min(rows.start, table.rows), columns.start, split_block(text))
+            top = min(rows.start, table.rows)
+            return edits.set_cells(table, top, columns.start, split_block(text), _("column {number}"))
 
         if len(text) <= _QUICK_CHARACTERS:
             self.editor.edit(paste_into)
@@ -155,7 +156,7 @@ class TableCommands:
 
     def _add_column(self) -> None:
         count = len(self._cells.problem.table.columns)
-        self.editor.edit(edits.add_column, "")
+        self.editor.edit(edits.add_column, "", _("column {number}"))
         if len(self._cells.problem.table.columns) > count:
             self._cells.select(range(1), range(count, count + 1))
             self._rename(count)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView
 
+from gdviz.text.language import _
 from gdviz.ui.controls.table_cells import column_title
 from gdviz.ui.style import font, icon
 from gdviz.ui.theme import Theme
@@ -62,7 +63,7 @@ class ColumnHeader(QHeaderView):
     def _caption(self, column: int) -> tuple[str, str]:
         mark = self._cells.sheet.mark(column)
         name = " ".join(column_title(self._cells.problem, column).split())
-        says_nothing = mark and name in (mark, f"column {column + 1}")  # as the reader names a headless table
+        says_nothing = mark and name in (mark, _("column {number}").format(number=column + 1))
         return mark, "" if says_nothing else name
 
     @staticmethod

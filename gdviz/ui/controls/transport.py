@@ -4,7 +4,7 @@ import math
 
 from PySide6.QtWidgets import QComboBox
 
-from gdviz.text.language import _
+from gdviz.text.language import _, pgettext
 from gdviz.text.numbers import format_count, format_number
 from gdviz.ui.state.app_state import AppState
 from gdviz.ui.state.snapshot import END, Snapshot
@@ -31,7 +31,9 @@ class Transport(Card):
         )
         self.back_button = Button(_("Back"), _("Take back one update (←)"), playback.back, symbol="back")
         self.play_button = Button(_("Play"), _("Play or pause (Space)"), playback.toggle, "primary", "play")
-        self.step_button = Button(_("Step"), _("Make one update (→)"), playback.step, symbol="step")
+        self.step_button = Button(
+            pgettext("action", "Step"), _("Make one update (→)"), playback.step, symbol="step"
+        )
         self.end_button = Button(_("To end"), _("Jump to the last step (End)"), playback.to_end, symbol="end")
         self.timeline = Slider()
         describe(self.timeline, _("Timeline"), _("Drag to any step of the descent"))

@@ -18,7 +18,7 @@ from gdviz.experiment.model import Problem, Run
 from gdviz.experiment.prepared import Prepared
 from gdviz.findings import Refusal
 from gdviz.text.checking import explain_check
-from gdviz.text.language import _
+from gdviz.text.language import _, passage
 from gdviz.text.messages import sentence
 from gdviz.ui.dialogs.check_form import IntendedRun
 from gdviz.ui.files.recent import RecentFiles
@@ -254,7 +254,7 @@ class CheckDialog(QDialog):
             )
         except Refusal:
             full = _("To see it drawn, delete one of the runs and check again.")
-            self.finding.tell(tone, words.headline, f"{words.detail} {full}")
+            self.finding.tell(tone, words.headline, passage(words.detail, full))
             return
         self.finding.tell(tone, words.headline, words.detail)
         self._taken = settings

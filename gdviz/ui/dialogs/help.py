@@ -46,7 +46,9 @@ def show_about(window: QWidget) -> None:
 def _keys(entries: Entries, prefix: str = "") -> Iterator[tuple[str, str]]:
     for entry in entries:
         if isinstance(entry, Submenu) and not callable(entry.entries):
-            yield from _keys(entry.entries, "" if "&" in entry.text else entry.text + ": ")
+            yield from _keys(
+                entry.entries, "" if "&" in entry.text else _("{menu}: ").format(menu=entry.text)
+            )
         elif isinstance(entry, Command) and entry.keys:
             key = key_name(entry.keys[0])
             yield {"Right": "→", "Left": "←"}.get(key, key), prefix + entry.text.replace("&", "").rstrip("…")

@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QDialog, QHeaderView, QVBoxLayout, QWidget
 
 from gdviz.text.figures import Figures, figures_of
-from gdviz.text.language import _, ngettext
+from gdviz.text.language import _, ngettext, passage
 from gdviz.text.messages import sentence
 from gdviz.text.numbers import format_count, format_number
 from gdviz.ui.dialogs.grid import Grid
@@ -116,4 +116,4 @@ class ResultsDialog(QDialog):
 def _remark(scaled: bool, rows: int) -> str:
     measures = ngettext("J is half the MSE, over {rows} row.", "J is half the MSE, over {rows} rows.", rows)
     units = _("Descent works with the scaled θ; the others apply to the table's own numbers.")
-    return " ".join([measures.format(rows=format_count(rows))] + [units] * scaled)
+    return passage(measures.format(rows=format_count(rows)), units if scaled else "")

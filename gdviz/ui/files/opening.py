@@ -37,6 +37,10 @@ class Request:
     def title(self) -> str:
         return self.source.name if isinstance(self.source, Path) else _("Pasted data")
 
+    @property
+    def reading_options(self) -> ReadOptions:
+        return self.options or ReadOptions(unnamed=_("column {number}"))
+
 
 @dataclass(frozen=True)
 class _Outcome:
@@ -69,7 +73,7 @@ class Opener:
     def preview(self, request: Request, doubt: Refusal | None = None) -> None:
         from gdviz.ui.dialogs.import_preview import ImportPreview
 
-        options = request.options or ReadOptions()
+        options = request.reading_options
         dialog = ImportPreview(self._state, request.source, request.title, options, doubt, self._window)
         dialog.ask(lambda chosen: self.read(replace(request, options=chosen)))
 
@@ -105,7 +109,7 @@ class Opener:
             path,
             experiment if path else None,
             source=request.source,
-            options=request.options or ReadOptions(),
+            options=request.reading_options,
             table=table,
             doubts={table.names[index]: doubt for index, doubt in outcome.reading.doubts.items()},
         )
@@ -146,7 +150,7 @@ def _model_of(experiment: Experiment) -> Regression | None:
 
 
 def _read(request: Request, pause: Callable[..., None]) -> _Outcome:
-    source, options = request.source, request.options or ReadOptions()
+    source, options = request.source, request.reading_options
     reading = (
         read_table(source, options, pause) if isinstance(source, Path) else read_text(source, options, pause)
     )

@@ -103,6 +103,10 @@ class LessonSession(QObject):
         self._progress.pop(self.number, None)
         self._enter()
 
+    def reword(self) -> None:
+        """Set the page up in a new language. Its answers are kept."""
+        self._enter()
+
     def choose(self, index: int) -> None:
         if self.page is not None and self.is_open_question:
             self.progress.chosen.append(index)

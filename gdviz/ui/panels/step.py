@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from gdviz.text.checking import explain_check
-from gdviz.text.language import _
+from gdviz.text.language import _, passage
 from gdviz.text.messages import sentence
 from gdviz.text.sheets import COMPACT, COMPLETE, ROOMY, Block, Extent, plain_text
 from gdviz.text.step_details import Detail, details_of, sheet
@@ -115,7 +115,7 @@ def step_text(snapshot: Snapshot) -> str:
         details = dict.fromkeys(("rule", *details_for(moment, snapshot.view.step_detail, 0)))
         parts += [plain_text(sheet(moment, detail)) for detail in details]
     if message is not None:
-        parts.append(f"{message.words.headline} {message.words.detail}".strip())
+        parts.append(passage(message.words.headline, message.words.detail))
     return "\n\n".join(parts) + "\n"
 
 

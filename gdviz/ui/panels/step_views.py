@@ -16,6 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QFrame
 
+from gdviz.text.language import passage
 from gdviz.ui.panels.step import Banner, Message
 from gdviz.ui.panels.step_page import Page
 from gdviz.ui.style import font
@@ -114,7 +115,7 @@ class VerdictBox(QAbstractButton):
             self._made_from, self.message, self._scale = made_from, message, scale
             self._banner = Banner(message, theme, width / scale, tallest / scale)
             words = message.words
-            told = f"{words.headline} {words.detail}".strip()
+            told = passage(words.headline, words.detail)
             self.setAccessibleName(words.remedy or told)
             self.setAccessibleDescription(told)
             self.setToolTip(plain_tip(told))

@@ -93,7 +93,7 @@ class Document(QObject):
         self.changed.emit()
 
     def reword(self, rename: Callable[[Experiment], Experiment]) -> None:
-        """Change the names in the user's work that has no file, throughout its history. It is no undo step."""
+        """Change the names in work that has no file, and in its history, with no undo step."""
         now, past, future = self._set_aside or (self._now, self._past, self._future)
         for origin in {id(each.origin): each.origin for each in (now, *past, *future)}.values():
             if origin.path is None and origin.stored is not None:

@@ -5,6 +5,7 @@ import html
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
+from gdviz.text.language import passage, space_after
 from gdviz.ui.state.notices import Tone
 from gdviz.ui.widgets.basic import restyle
 
@@ -22,7 +23,8 @@ class Remark(QLabel):
 
     def tell(self, tone: Tone, opening: str, text: str) -> None:
         """Both are plain text."""
-        self.tone, self.words = tone, f"{opening} {text}".strip()
+        self.tone, self.words = tone, passage(opening, text)
         self.setAccessibleName(self.words)
-        self.setText(f"<b>{html.escape(opening)}</b> {html.escape(text)}".replace("\n", "<br>"))
+        markup = f"<b>{html.escape(opening)}</b>{space_after(opening)}{html.escape(text)}"
+        self.setText(markup.replace("\n", "<br>"))
         restyle(self, "tone", tone)

@@ -18,6 +18,7 @@ from PySide6.QtGui import (
 from PySide6.QtSvg import QSvgRenderer
 
 from gdviz.bundled import resource
+from gdviz.text.language import passage
 from gdviz.ui.style import font
 
 
@@ -57,7 +58,7 @@ class Paragraph:
     def __init__(
         self, text: str, width: float, size: int, bold: str = "", link: str = "", link_colour: str = ""
     ) -> None:
-        whole = " ".join(filter(None, (bold, text, link)))
+        whole = passage(bold, text, link)
         self._layout = QTextLayout(whole, font(size))
         self._link = _length(whole) - _length(link), _length(whole)
         strong, linked = QTextCharFormat(), QTextCharFormat()
