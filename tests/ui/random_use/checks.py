@@ -98,12 +98,22 @@ def undo_restores(window, start):
         dialog.close()
     window.lessons.leave()
     work, steps = document.experiment, _undo_all(document)
-    assert document.experiment == start
+    assert _unnamed(document.experiment) == _unnamed(start)
     for _ in range(steps):
         document.redo()
     assert document.experiment == work
     _undo_all(document)
     return True
+
+
+def _unnamed(experiment):
+    """A sample's title and column names follow the language."""
+    problem = experiment.problem
+    if isinstance(problem, Regression):
+        table = problem.table
+        cells = [column.values.tobytes() for column in table.columns], table.excluded.tobytes()
+        problem = {**vars(problem), "table": cells}
+    return problem, experiment.runs, experiment.selected
 
 
 def _undo_all(document):

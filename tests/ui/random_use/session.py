@@ -70,9 +70,9 @@ def guarded_window(size=(1280, 720)):
         yield window
     finally:
         window.shut_down()
-        guard.remove()
-        for widget in QApplication.topLevelWidgets():
+        for widget in QApplication.topLevelWidgets():  # while no collection can destroy one of them
             widget.hide()
+        guard.remove()
         window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         speak("en")
