@@ -133,7 +133,7 @@ def fit_result(
         skipped_rows=len(prepared.skipped),
         features=list(prepared.feature_names),
         target=prepared.target_name if prepared.data else None,
-        terms=list(term_names(prepared)),
+        terms=list(term_names(prepared, "intercept")),
         status=trajectory.verdict.status,
         verdict=passage(explanation.headline, explanation.detail),
         remedy=explanation.remedy,

@@ -33,13 +33,16 @@ def scaling_title(scaling: Scaling) -> str:
     return _(_SCALINGS[scaling])
 
 
-def term_names(prepared: Prepared) -> tuple[str, ...]:
-    """What each parameter multiplies; on a landscape, the parameters' own names."""
+def term_names(prepared: Prepared, intercept: str | None = None) -> tuple[str, ...]:
+    """What each parameter multiplies; on a landscape, the parameters' own names.
+
+    Output for programs gives an `intercept` name, so that it does not depend on the language.
+    """
     data = prepared.data
     if data is None:
         return prepared.feature_names
     names = tuple(_raised(prepared.feature_names[feature], power) for feature, power in data.terms)
-    return (_("intercept"), *names) if data.intercept else names
+    return (intercept or _("intercept"), *names) if data.intercept else names
 
 
 def equation(prepared: Prepared, theta: Iterable[float], digits: int = 4) -> str:

@@ -50,8 +50,8 @@ def _keys(entries: Entries, prefix: str = "") -> Iterator[tuple[str, str]]:
                 entry.entries, "" if "&" in entry.text else _("{menu}: ").format(menu=entry.text)
             )
         elif isinstance(entry, Command) and entry.keys:
-            key = key_name(entry.keys[0])
-            yield {"Right": "→", "Left": "←"}.get(key, key), prefix + entry.text.replace("&", "").rstrip("…")
+            key = {"Right": "→", "Left": "←"}.get(entry.keys[0]) or key_name(entry.keys[0])
+            yield key, prefix + entry.text.replace("&", "").rstrip("…")
 
 
 def _listing(lines: list[tuple[str, str]]) -> Card:
