@@ -30,7 +30,7 @@ def main():
         application.setQuitOnLastWindowClosed(False)
         gc.freeze()
         if options.frames:
-            with guarded_window() as window, recorded_faults() as faults:
+            with guarded_window((800, 500)) as window, recorded_faults() as faults:
                 for played in play_frames(window, options.frames):
                     say(played, "frames:", usage())
             say(*faults[:5])
