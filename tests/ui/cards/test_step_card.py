@@ -201,14 +201,16 @@ def test_a_landscape_steps_in_x_and_y(open_window):
     assert redone(window) == pytest.approx(dict(zip("xy", state.trajectory.theta[3], strict=True)), rel=1e-5)
 
 
-def test_a_trace_shows_what_was_logged_and_no_verdict(window):
+def test_a_trace_shows_what_was_logged_and_the_checkers_finding(window):
     experiment = window.state.document.experiment
     trace = Trace([0, 100], [[0, 0], [0.25, 1.75]], np.zeros((2, 2)))
     window.state.document.apply(experiment.with_run(replace(experiment.run(), trace=trace)))
     show(window, 40, "rows")
     card = window.workspace.step
     assert card.heading.text() == "Step 0 → 100" and "θ₁ = 0 → 1.75" in text(window)
-    assert not card.verdict.isVisible() and window.workspace.runs.list.lines[0].status == ""
+    assert window.state.playback.snapshot.finding.first_difference is not None
+    assert card.verdict.isVisible() and "onverge" not in text(window)
+    assert window.workspace.runs.list.lines[0].status == ""
 
 
 def test_an_export_stays_inside_its_rectangle(window):
