@@ -1,10 +1,12 @@
 """Background threads give way to the window: Python runs one thread at a time, and a frame must not queue."""
 
 import threading
+import time
 
 from PySide6.QtCore import QAbstractEventDispatcher, QCoreApplication, QEvent, QObject
 
 _LONGEST_WAIT = 0.012  # seconds; a window that never rests must not stop the work either
+_NAP, _BETWEEN_NAPS = 0.0001, 0.0015  # seconds
 _AFTER_PAINTING = -2  # Qt posts its requests to repaint with priority −1
 
 
@@ -18,6 +20,7 @@ class Courtesy(QObject):
         self._window_idle = threading.Event()
         self._window_idle.set()
         self._claimed_since_rest = False
+        self._next_nap = 0.0
         dispatcher = QAbstractEventDispatcher.instance()
         assert dispatcher is not None
         dispatcher.aboutToBlock.connect(self._on_loop_resting)
@@ -29,6 +32,10 @@ class Courtesy(QObject):
 
     def give_way(self) -> None:
         """Called by background threads between slices."""
+        # NumPy lets go of the interpreter so briefly and so often that a waiting window may never get it.
+        if time.perf_counter() > self._next_nap:
+            time.sleep(_NAP)
+            self._next_nap = time.perf_counter() + _BETWEEN_NAPS
         if not self._window_idle.wait(_LONGEST_WAIT):
             self._window_idle.set()
 
