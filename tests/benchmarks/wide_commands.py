@@ -173,7 +173,7 @@ def _measure(probe, session):
 
     for title, command, scenes in _COMMANDS:
         for scene in scenes:
-            most = 1 if title == "Basins" else 3  # a landscape keeps its map
+            most = 1 if title == "Basins" or scene == "terrain" else 3  # a landscape keeps its charts
             probe.record(
                 ": ".join(filter(None, (title, scene))), probe.repeat, partial(once, command, scene), most, 1
             )
