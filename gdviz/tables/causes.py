@@ -63,6 +63,7 @@ class Assumed(Enum):
     TURNED = auto()
     THOUSANDS = auto()
     CENTURY = auto()
+    PACKED_DATES = auto()
     UNIT = auto()
     CONVERTED = auto()
     MOSTLY_TEXT = auto()

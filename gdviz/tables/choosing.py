@@ -45,15 +45,17 @@ def default_target(table: Table, besides: Collection[int] = (), doubtful: Collec
     return next(measured, numeric[-1] if numeric else None)
 
 
-def default_features(table: Table, target: int | None, doubtful: Collection[int] = ()) -> tuple[int, ...]:
+def default_features(
+    table: Table, target: int | None, doubtful: Collection[int] = (), besides: Collection[int] = ()
+) -> tuple[int, ...]:
     """The other columns of numbers, less constants and row counters.
 
     Where that leaves none: the first column of dates, else what was passed over.
     """
-    numeric = [index for index in _holding(table, "number", doubtful) if index != target]
+    numeric = [index for index in _holding(table, "number", doubtful) if index not in (target, *besides)]
     varying = [index for index in numeric if index in doubtful or not _is_constant(table.columns[index])]
     measured = [index for index in varying if not is_row_counter(table.columns[index])]
-    dates = [index for index in _holding(table, "date", ()) if index != target]
+    dates = [index for index in _holding(table, "date", ()) if index not in (target, *besides)]
     return tuple(measured or dates[:1] or varying or numeric)
 
 

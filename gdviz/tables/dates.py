@@ -15,7 +15,8 @@ _MONTH_NUMBERS = {
     for spelling in (name, name[:3], name[:4])
 }
 _TIME = (
-    r"(?:(?:T|,? +|(?<=日))(?P<hour>99?):(?P<minute>99)(?::(?P<second>99)(?:[.,](?P<fraction>9{1,9}))?)?"
+    r"(?:(?:T|,? +|(?<=日))(?P<early_half>[上下]午)? ?"
+    r"(?P<hour>99?):(?P<minute>99)(?::(?P<second>99)(?:[.,](?P<fraction>9{1,9}))?)?"
     r" ?(?P<half>[ap]m)? ?(?:Z|UTC|GMT)?(?:(?P<sign>[+-])(?P<zone_hour>99):?(?P<zone_minute>99)?)?)?"
 )
 _NAME = r"(?P<name>[a-z]{3,9})\.?"
@@ -70,19 +71,36 @@ class DateForm(NamedTuple):
             year, month, day = parts["y"], parts["m"], parts["d"]
         if self.short_year:
             year = year + np.where(year < 69, 2000, 1900)
-        months = (year - 1970) * 12 + month - 1
-        starts = np.array([months, months + 1]).astype("datetime64[M]")
-        first, end = starts.astype("datetime64[D]").astype(np.intp)
-        valid = (year >= 1) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= end - first)
+        days = _days(year, month, day)
         if not found["hour"]:
-            return np.where(valid, first + day - 1, np.nan)
+            return days
         hour, minute, second = field("hour"), field("minute"), field("second")
-        valid &= (hour <= 24) & (minute < 60) & (second <= 60)
-        if found["half"]:
-            hour = hour % 12 + 12 * (found["half"].lower() == "pm")
+        valid = (hour <= 24) & (minute < 60) & (second <= 60)
+        if half := found["half"].lower() or found["early_half"]:
+            hour = hour % 12 + 12 * (half in ("pm", "下午"))
         zone = (field("zone_hour") * 60 + field("zone_minute")) * (-1 if found["sign"] == "-" else 1)
         seconds = (hour * 60 + minute - zone) * 60 + second + field("fraction") / 10 ** len(found["fraction"])
-        return np.where(valid, first + day - 1 + seconds / 86400, np.nan)
+        return np.where(valid, days + seconds / 86400, np.nan)
+
+
+def packed_days(values: Floats) -> Floats | None:
+    """The days of numbers such as 20240130, if every one of them is a date."""
+    known = values[~np.isnan(values)]
+    if not len(known) or known.min() < 19000101 or known.max() > 20991231 or (known % 1).any():
+        return None
+    packed = known.astype(np.intp)
+    days = values.copy()
+    days[~np.isnan(values)] = found = _days(packed // 10_000, packed // 100 % 100, packed % 100)
+    return None if np.isnan(found).any() else days
+
+
+def _days(year: Indices, month: Indices, day: Indices) -> Floats:
+    """NaN where there is no such date."""
+    months = (year - 1970) * 12 + month - 1
+    starts = np.array([months, months + 1]).astype("datetime64[M]")
+    first, end = starts.astype("datetime64[D]").astype(np.intp)
+    valid = (year >= 1) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= end - first)
+    return np.where(valid, first + day - 1, np.nan)
 
 
 def date_form(shape: str) -> DateForm | None:

@@ -55,16 +55,17 @@ class NumberForm(NamedTuple):
 
 Form = NumberForm | DateForm | Other
 
-# Every replacement keeps the length, so that positions in a shape are positions in its cell.
 _LOOKALIKES = {
     **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},
-    **dict.fromkeys(map(ord, "−–‒‐‑"), "-"),
-    **dict.fromkeys(map(ord, "\xa0\u2007\u2009\u202f\u3000\u200b\u200e\u200f\ufeff"), " "),
+    **dict.fromkeys(map(ord, "−–—‒‐‑"), "-"),
+    **dict.fromkeys(map(ord, "\xa0\u2007\u2009\u202f\u3000\u200b\u200e\u200f\u202a\u202c\u202d\ufeff"), " "),
     ord("’"): "'",
     ord("。"): ".",
     ord("￥"): "¥",
 }
 _LOOKALIKE = re.compile(f"[{''.join(map(chr, _LOOKALIKES))}]")
+_TIMES_TEN = re.compile(r"(?<=\d) ?[×x*·] ?10(?:\^([-+]?\d+)|([⁻⁺]?[⁰¹²³⁴-⁹]+))")
+_SUPERSCRIPTS = str.maketrans("⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹", "-+0123456789")
 _POWERS = {"m2": "m²", "m3": "m³", "ft2": "ft²"}
 _NINES = bytes.maketrans(b"012345678\0", b"9999999990")
 _LEADING_ZERO = re.compile(r"0(?=[.,][0-9]{3}(?![0-9]))(?<![0-9.,:]0)")
@@ -74,8 +75,11 @@ CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₫฿¢]|USD|EUR|GBP|CNY|RMB|J
 _LETTER = r"(?:[^\W\d_]|[%‰°℃℉㎡㎏㎞$€£¥₹₩₽¢])"
 _NUMBER = re.compile(
     rf"\s*(?:'|=\")?(?P<open>\()?(?P<sign>[-+])? *(?:(?P<currency>{CURRENCY}) *(?P<late_sign>[-+])? *)?"
-    r"(?P<digits>(?:[09]+(?:[.,' ][09]+)*\.?|\.9+)(?:[eE][-+]?9+)?)(?P<last_sign>-)?"
-    rf" *(?P<unit>{_LETTER}{{1,12}}(?:\.?[ /·]{_LETTER}{{1,8}}){{0,2}}\.?)?(?(open)\))\"?\s*"
+    r"(?P<late_open>\()?"
+    r"(?P<digits>(?:[09]+(?:[.,' ][09]+)*\.?|\.9+)(?:[eE][-+]?9+)?)(?:,--?|(?P<last_sign>-))?(?(late_open)\))"
+    r" *(?![¼-¾⅐-⅞⁰¹²³⁴-⁹])"  # 1½ and 10² have no unit
+    rf"(?P<unit>{_LETTER}{{1,12}}(?:\.?[ /·]{_LETTER}{{1,8}}){{0,2}}\.?)?(?(open)\))"
+    r"(?:\[\w{1,3}\])*\"?\s*"  # a web page's footnote marks
 )
 _SPACED = r"[09]+|9{1,3}(?:[ ']999)+"
 _MARKS = [
@@ -90,7 +94,7 @@ _MARKS = [
     )
 ]
 _MISSING = re.compile(
-    r"[-—?./*_:=+]+|n\.?[/.]?[ad]\.?|-?nan|nat|<na>|null|none|nil|missing|unknown|[-+]?(?:inf|infinity|∞)|\\n"
+    r"[-?./*_:=+]+|n\.?[/.]?[ad]\.?|-?nan|nat|<na>|null|none|nil|missing|unknown|[-+]?(?:inf|infinity|∞)|\\n"
     r"|#(?:n/a|div/9!|name\?|[a-z]+!)|无|空|缺失?|未知|不详|暂无(?:数据)?",
     re.IGNORECASE,
 )
@@ -103,6 +107,8 @@ def tidy(cells: Sequence[str]) -> str:
         text = "\n".join(cell.replace("\n", " ") for cell in cells)
     if not text.isascii() and _LOOKALIKE.search(text):
         text = text.translate(_LOOKALIKES)
+    if "^" in text or "×" in text:
+        text = _TIMES_TEN.sub(lambda power: "e" + (power[1] or power[2].translate(_SUPERSCRIPTS)), text)
     if "m" in text or "f" in text:
         for typed, meant in _POWERS.items():
             text = text.replace(typed, meant)
@@ -132,7 +138,7 @@ def _parse(shape: str) -> Form:
 def _number_form(shape: str) -> NumberForm | None:
     if not (parts := _NUMBER.fullmatch(shape)):
         return None
-    signs = "".join(filter(None, parts.group("open", "sign", "late_sign", "last_sign")))
+    signs = "".join(filter(None, parts.group("open", "sign", "late_sign", "late_open", "last_sign")))
     marks = next((marks for marks, pattern in _MARKS if pattern.fullmatch(parts["digits"])), None)
     if marks is None or len(signs) > 1:
         return None

@@ -7,7 +7,7 @@ from gdviz.tables.causes import BadTable
 from gdviz.tables.table import UNNAMED
 
 SPACES = " "  # as a separator: any run of spaces and tabs
-SEPARATORS = ("\t", ";", "；", ",", "，", "|", SPACES)  # where several fit, the first is meant
+SEPARATORS = ("\t", ";", "；", ",", "，", "、", "|", SPACES)  # where several fit, the first is meant
 DECIMAL_MARKS = (".", ",")
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 MIXED_UNITS = ("convert", "ignore", "skip")

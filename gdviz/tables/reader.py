@@ -1,6 +1,7 @@
 """Files and pasted text become a Table: the one reader behind the window, the command line and Python."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -13,6 +14,7 @@ from gdviz.tables.assembly import Assembly
 from gdviz.tables.body import Block, Body
 from gdviz.tables.causes import Assumed, BadChoice, BadTable, Doubt, listed
 from gdviz.tables.choosing import default_features, default_target, find_column, is_row_counter
+from gdviz.tables.dates import packed_days
 from gdviz.tables.forms import Marks, is_value
 from gdviz.tables.layout import Layout, find_layout
 from gdviz.tables.options import AUTOMATIC, SPACES
@@ -26,6 +28,9 @@ from gdviz.tables.totals import summary_rows
 
 Progress = Callable[[float], None]
 
+_MOST_ACROSS = 4  # rows
+_DATE_NAME = re.compile(r"date|datum|\bday\b|\bdt\b|time|日期|时间|交易日", re.IGNORECASE)
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -34,6 +39,7 @@ class Reading:
     sheets: tuple[str, ...]
     notes: tuple[Note, ...]
     doubts: Mapping[int, Refusal]  # columns that can be read two ways, and so are held as text
+    margin: tuple[int, ...] = ()  # columns of remarks and sums beside the table, never chosen by default
 
     def choose(
         self, x: Sequence[str] = (), y: str | None = None
@@ -45,7 +51,9 @@ class Reading:
         table = self.table
         features = tuple(dict.fromkeys(find_column(table, name) for name in x))
         numbers = [index for index, doubt in self.doubts.items() if doubt.cause is not Doubt.DATE_ORDER]
-        target = default_target(table, features, numbers) if y is None else find_column(table, y)
+        target = (
+            default_target(table, (*features, *self.margin), numbers) if y is None else find_column(table, y)
+        )
         if target is None:
             raise Refusal(BadChoice.NO_NUMBERS, names=listed(table.names))
         features = features or self._default_features(target, numbers)
@@ -69,7 +77,7 @@ class Reading:
         return features, target, tuple(notes)
 
     def _default_features(self, target: int, numbers: list[int]) -> tuple[int, ...]:
-        features = default_features(self.table, target, numbers)
+        features = default_features(self.table, target, numbers, self.margin)
         dates = [index for index in self.doubts if index not in numbers]
         if dates and all(is_row_counter(self.table.columns[index]) for index in features):
             return (dates[0],)
@@ -137,6 +145,7 @@ def _read(source: Source, report: Progress, pieces: int | None = None) -> Readin
     columns = _columns(assembly, layout)
     decisions = [assembly.decisions[index] for index in columns]
     notes = source.notes + layout.notes + body.notes + [note for each in decisions for note in each.notes]
+    notes += _unpack_dates(columns)
     excluded = np.zeros(body.rows, np.bool_)
     if totals := summary_rows(list(columns.values()), assembly.summary_labels):
         excluded[totals] = True
@@ -144,38 +153,61 @@ def _read(source: Source, report: Progress, pieces: int | None = None) -> Readin
     doubts = {index: each.doubt for index, each in enumerate(decisions) if each.doubt}
     resolved = _resolved(replace(options, header_row=layout.header_line), assembly)
     table = Table(columns.values(), excluded)
-    if not layout.header_line and not doubts and _lies_across(table):
-        table = _turned(table)
+    margin = _margin(table, [layout.names[index] for index in columns])
+    if not layout.header_line and not doubts and (turned := _turned(table)):
+        table, margin = turned, ()
         notes.append(Note(Assumed.TURNED))
-    return Reading(table, resolved, source.sheets, tuple(notes), doubts)
+    return Reading(table, resolved, source.sheets, tuple(notes), doubts, margin)
 
 
 def _columns(assembly: Assembly, layout: Layout) -> dict[int, Column]:
     """The columns by their place in the file, less the nameless, empty ones at either edge."""
     units = layout.units + [""] * len(layout.names)
     columns = [assembly.take_column(index, units[index]) for index in range(len(layout.names))]
-    if layout.header_line and any(layout.names) and not layout.names[0] and "#" not in layout.names:
-        counter = replace(columns[0], name="#")
-        columns[0] = counter if is_row_counter(counter) else columns[0]
     used = [
         i for i, column in enumerate(columns) if layout.names[i] or column.count or column.words is not None
     ]
     if not used:
         raise Refusal(BadTable.EMPTY)
+    if any(layout.names) and not layout.names[used[0]] and "#" not in layout.names:
+        counter = replace(columns[used[0]], name="#")
+        columns[used[0]] = counter if is_row_counter(counter) else columns[used[0]]
     return {index: columns[index] for index in range(used[0], used[-1] + 1)}
 
 
-def _lies_across(table: Table) -> bool:
-    """Textbooks print x along one row and y along the next."""
-    labels, *rest = table.columns
-    numbers = all(column.kind == "number" and column.count == 2 for column in rest)
-    return table.rows == 2 and labels.kind == "text" and len(rest) > 2 and numbers
+def _unpack_dates(columns: dict[int, Column]) -> list[Note]:
+    """Under a name such as "date", 20240201 is the day after 20240131."""
+    notes = []
+    for index, column in columns.items():
+        named = column.kind == "number" and not column.unit and _DATE_NAME.search(column.name)
+        if named and (days := packed_days(column.values)) is not None:
+            columns[index] = replace(column, values=days, kind="date")
+            cell = column.text(int(np.isnan(days).argmin()))
+            notes.append(Note(Assumed.PACKED_DATES, column=column.name, cell=cell))
+    return notes
 
 
-def _turned(table: Table) -> Table:
+def _margin(table: Table, names: Sequence[str]) -> tuple[int, ...]:
+    """The columns beyond an empty, nameless one, if they hold far fewer numbers than those before it."""
+    counts = [column.count for column in table.columns]
+    for gap, column in enumerate(table.columns):
+        empty = not (names[gap] or column.count or column.words is not None)
+        if empty and sum(map(bool, counts[:gap])) > 1 and 2 * max(counts[gap:]) <= max(counts[:gap]):
+            return tuple(range(gap, len(counts)))
+    return ()
+
+
+def _turned(table: Table) -> Table | None:
+    """Textbooks and lab reports print x along one row and y along the next. None for any other table."""
     labels, *rest = table.columns
-    names = distinct_names(labels.text(row).rstrip(":：= ") for row in range(table.rows))
-    return Table(Column(name, [column.values[row] for column in rest]) for row, name in enumerate(names))
+    if table.rows > 2 * _MOST_ACROSS or labels.kind != "text" or {each.kind for each in rest} != {"number"}:
+        return None
+    grid = np.column_stack([column.values for column in rest if column.count] or [labels.values])
+    rows = np.flatnonzero(~np.isnan(grid).all(axis=1)).tolist()
+    if not 2 <= len(rows) <= min(_MOST_ACROSS, grid.shape[1] - 1):
+        return None
+    names = distinct_names(labels.text(row).rstrip(":：= ") for row in rows)
+    return Table(Column(name, grid[row]) for row, name in zip(rows, names, strict=True))
 
 
 def _resolved(options: ReadOptions, assembly: Assembly) -> ReadOptions:

@@ -13,6 +13,7 @@ from gdviz.tables import limits, workbooks
 from gdviz.tables.causes import Assumed, BadTable
 from gdviz.tables.layout import is_blank, usual_width
 from gdviz.tables.options import SPACES, ReadOptions
+from gdviz.tables.printouts import plain_rows
 from gdviz.tables.separators import find_separator
 from gdviz.tables.splitting import Piece, Row, Splitter, rows_of
 
@@ -39,12 +40,13 @@ class Source(Protocol):
 class TextSource:
     def __init__(self, text: str, options: ReadOptions, pause: Pause) -> None:
         limits.check_bytes(len(text))
-        self._text = text = text.lstrip("\ufeff").rstrip("\x1a\0")
+        text = text.lstrip("\ufeff").rstrip("\x1a\0")
         start = text[:4096]
         if len(_CONTROL.findall(start)) > 1 + len(start) // 100:
             raise Refusal(BadTable.NOT_TEXT)
         if _MARKUP.match(start):
             raise Refusal(BadTable.MARKUP)
+        self._text = text = plain_rows(text, pause)
         self._separator = options.separator or find_separator(text, pause)
         self.options = replace(options, separator=self._separator)
         self.sheets: tuple[str, ...] = ()

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from gdviz.findings import Refusal
 from gdviz.tables import limits
 from gdviz.tables.causes import BadTable
+from gdviz.tables.forms import is_value, is_word
 from gdviz.tables.options import SPACES
 from gdviz.tables.plain import plain_columns
 
@@ -136,6 +137,10 @@ class Splitter:
             for gap in (_WIDE_GAP, _BEFORE_NAME):
                 if len(fewer := gap.split(line.strip().removeprefix("# "))) == self._width:
                     return ["# " + fewer[0], *fewer[1:]] if cells[0] == "#" else fewer
+            # "New York 2104 460": the numbers show where the name ends.
+            words, rest = cells[: 1 - self._width], cells[1 - self._width :]
+            if self._width > 2 and all(map(is_word, words)) and all(map(is_value, rest)) and words[0] != "#":
+                return [" ".join(words), *rest]
         return cells
 
 

@@ -9,12 +9,14 @@ from gdviz.arrays import Floats
 from gdviz.tables.table import Column
 
 _LABEL = re.compile(
-    r"\n *(?:(?P<total>(?:grand |sub-?)?totals?|sum|summe|gesamt|[合总總小共] *[计計]|总和)"
-    r"|mean|average|avg|median|平均[值数]?|均值) *[:：]? *(?=\n)",
+    r"\n *(?:(?P<total>(?:grand |sub-?)?totals?|sum|summe|somme|gesamt|[合总總小共] *[计計]|总和|求和|汇总)"
+    r"|mean|average|avg|median|m(?:in|ax)(?:imum)?|sd|std|st(?:d|andard)?\.? ?dev(?:iation)?|variance|count"
+    r"|mittelwert|durchschnitt|standardabweichung|moyenne|[ée]cart[- ]type"
+    r"|平均[值数]?|均值|中位数|最[大小]值|标准偏?差|方差|计数)\.? *[:：]? *(?=\n)",
     re.IGNORECASE,
 )
 _FEWEST_UNLABELLED = 6
-_LAST_ROWS = 5
+_LAST_ROWS = 8
 
 
 def summary_labels(cells: Sequence[str]) -> dict[int, bool]:
@@ -28,26 +30,30 @@ def summary_labels(cells: Sequence[str]) -> dict[int, bool]:
 def summary_rows(columns: Sequence[Column], labels: Mapping[int, bool]) -> list[int]:
     rows = len(columns[0].values)
     # Where many rows say "total", that is a category like any other.
-    if rows < 3 or len(labels) > max(2, rows // 4):
+    closing = len(labels) <= min(_LAST_ROWS, rows - 2) and min(labels, default=0) == rows - len(labels)
+    if rows < 3 or (len(labels) > max(2, rows // 4) and not (closing and sum(labels.values()) <= 1)):
         return []
     numbers = [column.values for column in columns if column.kind == "number" and column.count]
     found = [row for row, is_total in labels.items() if is_total]
     with np.errstate(all="ignore"):
         # "Average" is a grade too, so the numbers must bear it out.
         for row in labels.keys() - found:
-            if row >= rows - _LAST_ROWS and _is_average(numbers, row, list(labels)):
+            if row >= rows - _LAST_ROWS and _is_statistic(numbers, row, list(labels)):
                 found.append(row)
         return sorted(found) or [rows - 1] * _ends_in_sums(columns, numbers)
 
 
-def _is_average(numbers: Sequence[Floats], row: int, labelled: list[int]) -> bool:
+def _is_statistic(numbers: Sequence[Floats], row: int, labelled: list[int]) -> bool:
     agreeing = []
     for values in numbers:
         others = np.delete(values, labelled)
         others = others[~np.isnan(others)]
         if len(others) and not np.isnan(values[row]):
-            miss = min(abs(values[row] - others.mean()), abs(values[row] - np.median(others)))
-            agreeing.append(miss <= 0.05 * others.std())
+            spread = others.std()
+            spreads = np.array([spread, spread * np.sqrt(len(others) / max(len(others) - 1, 1))])
+            rounded = np.array([others.mean(), np.median(others), *spreads, *spreads**2])
+            exact = (others.min(), others.max(), len(others))
+            agreeing.append(values[row] in exact or abs(values[row] - rounded).min() <= 0.05 * spread)
     return 2 * sum(agreeing) > len(agreeing)
 
 

@@ -91,11 +91,12 @@ TEMPLATES: dict[Enum, str | Callable[[Mapping[str, Any]], str]] = {
         "Rows {rows} look like totals or averages, so they are left out.",
         facts["count"],
     ),
-    Assumed.TURNED: N_("The numbers run along two rows, so each row was read as a column."),
+    Assumed.TURNED: N_("The numbers run along the rows, so each row was read as a column."),
     Assumed.THOUSANDS: N_("In the column “{column}”, {cell} was read as {large}."),
     Assumed.CENTURY: N_(
         "In the column “{column}”, two-digit years as in {cell} were placed in 1969 to 2068."
     ),
+    Assumed.PACKED_DATES: N_("In the column “{column}”, numbers such as {cell} were read as dates."),
     Assumed.UNIT: N_("In the column “{column}”, numbers without a unit were taken to be in {unit} too."),
     Assumed.CONVERTED: N_("The column “{column}” was converted to units of {unit}."),
     Assumed.MOSTLY_TEXT: N_("The column “{column}” holds more words than numbers, so it was read as text."),

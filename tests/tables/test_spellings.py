@@ -37,6 +37,8 @@ SPELLINGS = {
     "title, no header": houses("{},{}", "House prices 2024\n"),
     "a small table above": "lat,lon,height\n52.5,13.4,38\n\n" + PLAIN,
     "across": "size: 2104 1416 1534 852\nprice: 460 232 315 178\n",
+    "across, with a title and a gap": "Table 1,,,,,\nx,2104,1416,1534,852,9\ny,460,232,315,178,\n",
+    "across, numbered": "序号 1 2 3 4\n面积 2104 1416 1534 852\n价格 460 232 315 178\n",
     "a grade called average": houses("average,{},{}", "").replace("average", "good", 3),
     "decimal commas, spaces, text": houses("{},0 {},0 oak", ""),
     "title over tabs": houses("{}\t{}", "Report 2024\nsize\tprice\n"),
@@ -89,6 +91,17 @@ SPELLINGS = {
     "missing cells": PLAIN + "1,\n?,2\nNA,3\n4,N/A\nnan,5\n-,6\n7,soon\n8,inf\n9,1e999\n1_0,1\n",
     "missing cells first": houses("{},{}", "size,price\n?,5\nsoon,6\n"),
     "missing cells first, no header": houses("{},{}", "?,5\n"),
+    "enumeration commas": houses("{}、{}", "面积、价格\n"),
+    "whole euros": houses("{};{},- €", "size;price\n"),
+    "footnote marks": houses("{}[1]\t{}[a]", "size\tprice\n"),
+    "direction marks": houses("\u202a{}\u202c\t{}", "size\tprice\n"),
+    "powers of ten": houses("{}0×10⁻¹\t{}00 x 10^-2", "size\tprice\n"),
+    "names of two words": houses("a {} {}", "city size price\n").replace("a 852", "New York 852"),
+    "Markdown with an index": "| |x|y|\n|-:|-:|-:|\n|0|2104|460|\n|1|1416|232|\n|2|1534|315|\n|3|852|178|",
+    "sums in the margin": "x,y,,,\n2104,460,,slope,0.23\n1416,232,,bias,-42.8\n1534,315,,,\n852,178,,,",
+    "statistics": houses("a,{},{}", "n,size,price\n", "Min,852,178\nMax,2104,460\nStd. dev.,513.4,123\n"),
+    "Chinese statistics": houses("甲,{},{}", "名,面积,价格\n", "平均值,1476.5,296.25\n标准差,444.6,106.4\n"),
+    "a person called Max": houses("Ann,{},{}", "n,size,price\n").replace("Ann,1534", "Max,1534"),
     "a row with too many cells": PLAIN + "3,100,500\n",
 }
 
@@ -149,3 +162,21 @@ def test_workbook_with_a_title_and_a_margin(name, tmp_path):
     reading = read_table(tmp_path / name)
     assert (reading.table.names, reading.options.header_row) == (("size", "price"), 5)
     assert best_line(reading, ["1"], "2") == pytest.approx(THETA, rel=1e-7)
+
+
+@pytest.mark.parametrize(("cell", "value"), [("$(4.70)", -4.7), ("—3.1", -3.1), ("1½", None), ("10²", None)])
+def test_unusual_cells_have_their_value_or_none(cell, value):
+    column = read_text(f"x\ty\n1\t{cell}\n2\t{cell}\n3\t5\n4\t6\n").table.columns[1]
+    assert column.text(0) == (cell if value is None else str(value))
+
+
+@pytest.mark.parametrize(
+    ("cells", "days"),
+    [
+        (("20240131", "20240201"), [19753, 19754]),
+        (("20240131", "20240132"), [20240131, 20240132]),
+        (("2024/1/31 上午 12:00:00", "2024/1/31 下午 6:00:00"), [19753, 19753.75]),
+    ],
+)
+def test_dates_from_chinese_exports(cells, days):
+    assert read_text("日期,y\n{},1\n{},2\n".format(*cells)).table.columns[0].values.tolist() == days
