@@ -28,6 +28,7 @@ from gdviz.experiment.prepared import Prepared, prepare
 from gdviz.experiment.storage import is_experiment_file, load_experiment, save_experiment
 from gdviz.findings import Note, Refusal
 from gdviz.tables.choosing import find_column
+from gdviz.tables.dates import packed_days
 from gdviz.tables.edits import set_cells
 from gdviz.tables.options import AUTOMATIC
 from gdviz.tables.reader import Reading, read_table
@@ -185,10 +186,20 @@ def _inputs_to_predict(job: Job) -> tuple[float, ...] | None:
 def _cell_value(column: Column, value: object) -> float:
     """A number, or what the column's own cells would accept: a date, or a number with its unit."""
     try:
-        return number("predict", value)
+        given = number("predict", value)
     except Refusal:
         like = Table([Column(column.name, [0.0], column.kind, column.unit)])
         typed = set_cells(like, 1, 0, [[str(value)]]).columns[0].values
         if np.isnan(typed[-1]) or len(typed) < 2:
             raise
         return float(typed[-1])
+    return _days(column, given) if column.kind == "date" else given
+
+
+def _days(column: Column, given: float) -> float:
+    """A number given for a date counts days, unless it is plainly a date or may be a year."""
+    if (days := packed_days(np.array([given]))) is not None:
+        return float(days[0])
+    if given.is_integer() and 1900 <= given <= 2100 < np.nanmin(column.values):
+        raise Refusal(BadOption.PREDICT_YEAR, column=column.name, value=f"{given:.0f}")
+    return given

@@ -29,6 +29,7 @@ class BadOption(Enum):
     NEEDS_DATA = auto()
     NEEDS_ALPHA = auto()
     PREDICT_COUNT = auto()
+    PREDICT_YEAR = auto()
     OVERWRITES_INPUT = auto()
     SAME_OUTPUT = auto()
     NOT_AN_EXPERIMENT_NAME = auto()

@@ -48,6 +48,10 @@ TEMPLATES: dict[Enum, str] = {
     BadOption.PREDICT_COUNT: N_(
         "A prediction needs one value for each of {features}. Values given: {given}."
     ),
+    BadOption.PREDICT_YEAR: N_(
+        "“{column}” holds dates, so {value} can mean a year or a count of days. "
+        "Give a whole date, such as {value}-01-01."
+    ),
     BadOption.OVERWRITES_INPUT: N_("“{path}” is being read, and would be overwritten. Choose another name."),
     BadOption.SAME_OUTPUT: N_("“{path}” is named for two outputs. Give each its own name."),
     BadOption.NOT_AN_EXPERIMENT_NAME: N_(

@@ -155,3 +155,11 @@ def test_bad_input_gets_its_cause_and_changes_nothing(gdviz, options, named):
     assert (done.status, done.out) == (2, "")
     assert named in done.err
     assert [path.read_bytes() for path in Path().iterdir()] == [table]
+
+
+def test_a_number_given_for_a_date_is_never_taken_for_the_wrong_day(gdviz):
+    Path("d.csv").write_text("date,y\n2024-01-30,1\n2024-01-31,2\n2024-02-01,3\n")
+    for day in ("2024-02-03", "20240203", "19756"):
+        assert gdviz("fit d.csv --json --predict", day).json["prediction"] == pytest.approx(5, abs=1e-4)
+    year = gdviz("fit d.csv --predict 2025")
+    assert year.status == 2 and "2025-01-01" in year.err
