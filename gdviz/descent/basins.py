@@ -35,6 +35,7 @@ def basins(
     limit, steps = step_limit(landscape, settings), 150
     undecided = np.arange(len(starts))
     operations = 10 + len(landscape.graph.needed(landscape.gradient_nodes))
+    leaders = np.arange(len(starts))  # the start whose fate each one shares
     # Most starts arrive early. Only the rest are run again for longer, while that is affordable.
     while len(undecided):
         steps = min(steps, limit)
@@ -46,11 +47,23 @@ def basins(
         undecided, ends = undecided[alive], ends[alive]
         minima = _with_new_minima(landscape, minima, ends[_nearest(minima, ends, near, pause) < 0], near)
         labels[undecided] = _nearest(minima, ends, near, pause)
-        undecided = undecided[labels[undecided] < 0]
-        if steps == limit or 4 * steps * len(undecided) * operations > _MOST_WORK:
+        on_the_way = labels[undecided] < 0
+        undecided, ends = undecided[on_the_way], ends[on_the_way]
+        affordable = _MOST_WORK / (min(4 * steps, limit) * operations)
+        if steps < limit and len(undecided) > affordable:
+            # Slow runs have gathered on the valleys' floors. Of those in one spot, one is followed further.
+            _, firsts, spots = np.unique(
+                np.floor(ends / near), axis=0, return_index=True, return_inverse=True
+            )
+            follows = np.arange(len(starts))
+            follows[undecided] = undecided[firsts][spots.ravel()]
+            leaders, undecided = follows[leaders], undecided[firsts]
+        if steps == limit or len(undecided) > affordable:
             break
         steps *= 4
-    return Basins(read_only(np.broadcast_to(labels.reshape(points.shape[:-1]), shape)), read_only(minima))
+    return Basins(
+        read_only(np.broadcast_to(labels[leaders].reshape(points.shape[:-1]), shape)), read_only(minima)
+    )
 
 
 def _nearest(minima: Floats, ends: Floats, near: float, pause: Pause) -> Indices:

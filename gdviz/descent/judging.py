@@ -141,7 +141,7 @@ class _Fit:
         tail = self.path.theta[np.sort(picks)]
         early, late = (float(objective.gap(half.mean())) for half in np.split(objective.excess(tail), 2))
         centre, start = objective.gap(objective.excess(np.array([tail.mean(axis=0), self.path.theta[0]])))
-        if self.gap > start and late > 2 * max(early, start):
+        if self.gap > start and late > 2 * max(min(early, 1.0), start):  # a gap of 1 is no fit at all
             return self._verdict("unfinished", Cause.GROWING, smaller_alpha(self.path))
 
         # In a long valley, jitter across it says little about the way still to go along it.

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import cast
 from weakref import WeakKeyDictionary
 
@@ -13,10 +14,10 @@ from gdviz.descent.landscapes import Landscape
 from gdviz.descent.least_squares import LeastSquares
 from gdviz.descent.objective import Objective
 from gdviz.descent.rules import RULES, eps_of
-from gdviz.descent.settings import Settings
+from gdviz.descent.settings import RuleName, Settings
 from gdviz.descent.stationary import span_of
-from gdviz.descent.stepping import has_step_matrix
-from gdviz.descent.stopping import ARRIVED
+from gdviz.descent.stepping import has_step_matrix, plain_blocks
+from gdviz.descent.stopping import ARRIVED, default_steps
 
 SLOW_STEPS = 1000
 
@@ -49,7 +50,36 @@ def automatic_alpha(objective: Objective, settings: Settings) -> float:
     share = rule.batch_share if batches else rule.full_share
     if batches and "momentum" in rule.constants and settings.momentum > Settings.momentum:
         share *= (1 - settings.momentum) / (1 - Settings.momentum)  # more momentum gathers more noise
-    return share / bound if rule.affine else share * distance + 0.3 * eps_of(settings) / bound
+    if not rule.affine:
+        return share * distance + 0.3 * eps_of(settings) / bound
+    if isinstance(objective, Landscape):
+        return _for_long_valleys(objective, settings.rule, settings.momentum, share / bound)
+    return share / bound
+
+
+@lru_cache(maxsize=16)
+def _for_long_valleys(landscape: Landscape, name: RuleName, momentum: float, safe: float) -> float:
+    """`safe` suits the steepest walls, and may never reach the end of a valley as long as Rosenbrock's.
+
+    A larger α takes its place if it arrives in time, overshoots no minimum, and in a trial
+    throws no start in the window above its highest wall.
+    """
+    hessians = landscape.hessian(landscape.minima) if len(landscape.minima) else np.zeros((1, 1, 1))
+    curvatures = np.linalg.eigvalsh(np.nan_to_num(hessians))
+    if curvatures.min() <= 0:
+        return safe
+    rule, settings = RULES[name], Settings(name, momentum=momentum)
+    pace = 16 / (default_steps(landscape, settings) * float(curvatures.min()))  # e⁻¹⁶ is within ARRIVED
+    alpha = pace * (1 - momentum if "momentum" in rule.constants else 1)
+    if not safe < alpha < 12 * safe or pace * curvatures.max() > 1:
+        return safe
+    edges = [np.linspace(low, high, 17) for low, high in landscape.window]
+    starts = np.stack(np.meshgrid(*edges), axis=-1).reshape(-1, landscape.size)
+    with np.errstate(all="ignore"):
+        *_, last = plain_blocks(landscape, settings, alpha, np.hstack([starts, *rule.rest(starts)]), 60)
+        before, after = landscape.cost(starts), landscape.cost(rule.split(last[-1])[0])
+    defined = np.isfinite(before)
+    return round_down(alpha) if (after[defined] <= before[defined].max(initial=-np.inf)).all() else safe
 
 
 def alpha_limits(objective: LeastSquares, settings: Settings) -> tuple[float, float]:

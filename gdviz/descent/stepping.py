@@ -132,15 +132,24 @@ def stitched_blocks(
 
 
 def epoch_matrix(objective: LeastSquares, settings: Settings, alpha: float, steps: int) -> Floats | None:
-    """The linear part of the first `steps` steps together; None where that would take seconds."""
-    if steps * _rule_work(objective, settings) > 2e8:
-        return None
+    """The linear part of the first `steps` steps together.
+
+    Where that would take seconds, only a beginning is multiplied out. It stands for the whole if it
+    already magnifies errors beyond recovery; otherwise the answer is None.
+    """
+    work = _rule_work(objective, settings)
+    whole = steps * work <= 2e8
+    steps = steps if whole else max(1, 20_000_000 // work)
     product = np.eye(RULES[settings.rule].width(objective.size))
+    if not whole and STRETCH * work > 2e8:
+        return None
     for stretches in _stretches(objective, settings, steps):
         maps = _stretch_maps(objective, settings, alpha, stretches)
         for index, first in enumerate(stretches[0].tolist()):
             product = maps[min(steps - first, STRETCH) - 1, :, :-1, index] @ product
-    return product
+        if not (whole or np.abs(product).max() < 1e15):  # J grows by its square
+            return product
+    return product if whole else None
 
 
 def _stretch_work(objective: LeastSquares, settings: Settings, batches: Batches | None) -> int:

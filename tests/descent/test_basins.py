@@ -34,3 +34,8 @@ def test_runs_that_reach_no_minimum(name, settings):
 def test_minima_beyond_the_landscapes_window_are_found():
     found = basins(formula_landscape("-cos(x)"), Settings(), ((-np.pi, 5 * np.pi),), (1, 6))
     assert found.minima[found.labels[0], 0] == pytest.approx(np.repeat([0, 2, 4], 2) * np.pi, abs=1e-6)
+
+
+def test_slow_runs_are_followed_to_the_end_of_a_long_valley():
+    valley = named_landscape("rosenbrock")
+    assert (basins(valley, Settings(), valley.window, (80, 80)).labels == 0).all()

@@ -151,9 +151,24 @@ def test_verdicts_on_formulas(formula, options, status, cause):
 
 @pytest.mark.parametrize(
     ("name", "options", "cause"),
-    [("double-well", {"start": (1.5,)}, Cause.LOCAL_MINIMUM), ("rosenbrock", {}, Cause.TOO_SLOW)],
+    [
+        ("double-well", {"start": (1.5,)}, Cause.LOCAL_MINIMUM),
+        ("rosenbrock", {"alpha": 3e-4}, Cause.TOO_SLOW),
+    ],
 )
 def test_the_remedy_leads_to_the_lowest_minimum(name, options, cause):
     path = run(named_landscape(name), Settings(**options))
     assert path.verdict.cause is cause
     assert run(path.objective, remedied(path)).verdict.cause is Cause.GLOBAL_MINIMUM
+
+
+@pytest.mark.parametrize(
+    ("alpha", "status", "cause"),
+    [(0.06, "diverged", Cause.BLEW_UP), (0.045, "unfinished", Cause.GROWING)],
+)
+def test_a_short_run_in_file_order_on_a_long_wide_table(alpha, status, cause):
+    x = np.random.default_rng(0).normal(size=(30_000, 50))
+    settings = Settings(alpha=alpha, steps=200, batch_size=1, shuffle=False)
+    path = run(dataset(x, x.sum(axis=1)).objective("standard"), settings)
+    assert path.cost[0] < path.cost[-1] < 1e30
+    assert (path.verdict.status, path.verdict.cause) == (status, cause)

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from gdviz.descent.landscapes import named_landscape
-from gdviz.descent.loop import run
+from gdviz.descent.loop import finish_many, run
 from gdviz.descent.rates import alpha_zones, automatic_alpha, round_down
 from gdviz.descent.settings import Settings
 from gdviz.descent.stepping import step_matrix
@@ -77,3 +77,15 @@ def test_the_sweep_agrees_with_real_runs(objective, rule):
 
 def test_round_down():
     assert [round_down(alpha) for alpha in (0.4549, 0.29, 1.0, 8.41e-7, 999)] == [0.45, 0.29, 1, 8.4e-7, 990]
+
+
+@pytest.mark.parametrize("rule", AFFINE)
+def test_automatic_alpha_is_safe_from_every_start_in_rosenbrocks_window(rule):
+    starts = np.stack(np.meshgrid(np.linspace(-2, 2, 41), np.linspace(-1, 3, 41)), axis=-1)
+    assert np.abs(finish_many(named_landscape("rosenbrock"), Settings(rule), starts, 300)).max() < 4
+
+
+def test_automatic_alpha_reaches_the_end_of_rosenbrocks_valley():
+    path = run(named_landscape("rosenbrock"), Settings())
+    assert path.verdict.status == "converged"
+    assert path.theta[-1] == approx([1, 1], abs=1e-5)
