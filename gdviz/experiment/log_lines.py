@@ -47,6 +47,8 @@ _CLUTTER = [
         (r"(?<=\d) ?(?:/|of) ?\d+", ""),  # epoch 10/100
     )
 ]
+_NINES = bytes.maketrans(b"012345678", b"9" * 9)
+_LONGEST_REMEMBERED = 1000
 _ONLY_CELLS = re.compile(r"(?:[-+\d\s.,;|e\"]++|nan|inf)*+")
 _TIDY = re.compile(r"[-+0-9.e]++(?:,[-+0-9.e]++)*+|[-+0-9.e]++(?:\s++[-+0-9.e]++)*+")
 _GROUPED = re.compile(r"(?<![\d.,])\d{1,3}(?:,\d{3})+(?![\d,]\d|\d)")
@@ -106,13 +108,24 @@ def _tidy_lines(text: str, pause: Pause) -> Iterator[tuple[int, str]]:
             if not content.strip(' \t,;"'):
                 continue
             content = _tidy_cells(content)
-        else:
-            for pattern, replacement in _CLUTTER:
-                content = pattern.sub(replacement, content)
-            if "," in content:
-                words, *lists = re.split(r"(?=[\[(])", content, maxsplit=1)
-                content = "".join([_without_grouping(words), *lists])
+        elif len(content) > _LONGEST_REMEMBERED or _is_cluttered(content.encode().translate(_NINES)):
+            content = _without_clutter(content)
         yield line, content
+
+
+@lru_cache(maxsize=256)
+def _is_cluttered(shape: bytes) -> bool:
+    """A long log has few shapes of line, once all its digits are nines."""
+    return _without_clutter(shape.decode()) != shape.decode()
+
+
+def _without_clutter(content: str) -> str:
+    for pattern, replacement in _CLUTTER:
+        content = pattern.sub(replacement, content)
+    if "," not in content:
+        return content
+    words, *lists = re.split(r"(?=[\[(])", content, maxsplit=1)
+    return "".join([_without_grouping(words), *lists])
 
 
 def _without_grouping(content: str) -> str:

@@ -4,9 +4,11 @@ import csv
 import io
 import re
 from collections import Counter
+from itertools import chain, compress
 from pathlib import Path
 
 import numpy as np
+from numpy.dtypes import StringDType
 
 from gdviz.arrays import Floats, Indices
 from gdviz.descent.factoring import Pause, no_pause, slices
@@ -48,9 +50,10 @@ def read_trace_text(text: str, size: int, pause: Pause = no_pause) -> Trace:
     labels = list(kind[1])
     if not any(label.name for label in labels):
         labels = _header(lines[: places[0]], len(labels)) or labels
-    values = np.concatenate(
-        [[[*map(float, row.numbers)] for row in rows[part]] for part in slices(len(rows), 1000, pause)]
+    cells = (
+        chain.from_iterable(row.numbers for row in rows[part]) for part in slices(len(rows), 1000, pause)
     )
+    values = np.concatenate([np.fromiter(map(float, part), float) for part in cells]).reshape(len(rows), -1)
     for column in range(len(labels)):
         if all(row.numbers[column] == EMPTY_CELL for row in rows):
             labels[column] = Label("other")
@@ -147,7 +150,7 @@ def _precision(cells: list[str], pause: Pause) -> Floats:
     A column shows at most so many decimals and so many significant digits, and one of the two limits each
     cell. NumPy switches between plain and scientific notation from row to row, so those are judged apart.
     """
-    parts = np.concatenate([[*map(_digits, cells[part])] for part in slices(len(cells), 1000, pause)])
+    parts = np.concatenate([_digits(cells[part]) for part in slices(len(cells), 2000, pause)])
     last, significant, notation = parts.T
     for kind in (1, 2):
         if (alike := notation == kind).any():
@@ -156,11 +159,16 @@ def _precision(cells: list[str], pause: Pause) -> Floats:
     return 0.5 * 10.0 ** np.clip(last, -300, 300)
 
 
-def _digits(cell: str) -> tuple[float, int, int]:
-    """The last digit's power of ten, the count of significant digits, and 1 if plain or 2 if scientific."""
-    if "n" in cell:
-        return -300.0, 0, 0
-    mantissa, _, exponent = cell.partition("e")
-    whole, _, decimals = mantissa.partition(".")
-    last = max(-1e3, min(float(exponent or 0), 1e3)) - len(decimals)
-    return last, len((whole + decimals).lstrip("+-0")), 2 if exponent else 1
+def _digits(cells: list[str]) -> Floats:
+    """A row each: the last digit's power of ten, the significant digits, 1 if plain or 2 if scientific."""
+    texts = np.array(cells, StringDType())
+    marker, point = np.strings.find(texts, "e"), np.strings.find(texts, ".")
+    scientific, length = marker >= 0, np.strings.str_len(texts)
+    end = np.where(scientific, marker, length)
+    exponent = np.zeros(len(cells))
+    exponent[scientific] = [float(cell.partition("e")[2]) for cell in compress(cells, scientific.tolist())]
+    first = length - np.strings.str_len(np.strings.lstrip(texts, "+-0."))
+    last = np.clip(exponent, -1e3, 1e3) - np.where(point < 0, 0, end - point - 1)
+    digits = np.column_stack([last, end - first - (point > first), 1 + scientific])
+    digits[np.strings.find(texts, "n") >= 0] = -300, 0, 0
+    return digits
