@@ -44,6 +44,7 @@ class Picture:
         self._slide, self._on_gui, self._pause = slide, on_gui, pause
         self._snapshot = slide.snapshot
         self._errands: list[tuple[Work, Callable[[Any], None]]] = []
+        self._canvases: list[Canvas] = []
         on_gui(self._take_errands)
 
     def image(self, playhead: float | None = None) -> QImage:
@@ -76,7 +77,8 @@ class Picture:
             yield self.image(playhead)
 
     def _take_errands(self) -> None:
-        for canvas in self._slide.findChildren(Canvas):
+        self._canvases = self._slide.findChildren(Canvas)
+        for canvas in self._canvases:
             canvas.run_errand = lambda work, done: self._errands.append((work, done))
 
     def _seek(self, playhead: float) -> None:
@@ -85,3 +87,6 @@ class Picture:
         while self._errands:
             work, done = self._errands.pop()
             self._on_gui(partial(done, work(self._pause)))
+        for canvas in self._canvases:
+            if canvas.extent != (0, 0):  # one that the slide does not use has never been laid out
+                canvas.prepare_drawing()

@@ -11,7 +11,7 @@ from gdviz.descent.relief import Relief
 from gdviz.ui.panels.canvas import Canvas, Drag
 from gdviz.ui.panels.contour import contour_segments
 from gdviz.ui.panels.geometry import inside, subdivide
-from gdviz.ui.panels.ink import Ink, text_box
+from gdviz.ui.panels.ink import Ink, Pixels, text_box
 from gdviz.ui.panels.naming import symbols
 from gdviz.ui.panels.paths import Paths
 from gdviz.ui.panels.projection import FLOOR, Camera, Projection
@@ -35,6 +35,7 @@ class SurfacePanel(Canvas):
         self._headroom = 1.0
         self._projection: Projection
         self._slices: Slices
+        self._fine: tuple[QRectF, Pixels, Floats] | None = None
         self._paths: Paths
         self._ground = self.add_layer(self._paint_ground)
         self._ahead = self.add_layer(self._paint_ahead)
@@ -49,12 +50,15 @@ class SurfacePanel(Canvas):
             self._projection = Projection(
                 self.relief, self._headroom, camera, whole.adjusted(58, 10, -26, -28)
             )
-            self._slices = Slices(self._projection, whole)
+            self._slices, self._fine = Slices(self._projection, whole), None
             self._paths = Paths(self.relief, self._lift, self._place, 130 * camera.zoom)
         if self._ahead.depends_on(self._paths, snapshot.paths_key):
             self._paths.keep_only(snapshot)
         self._live.depends_on(self._paths, snapshot.paths_key, snapshot.playhead, snapshot.by_epoch)
         return None
+
+    def prepare_drawing(self) -> None:
+        self._fine_picture()
 
     def reset_camera(self) -> None:
         self.camera = self._first_camera = None
@@ -132,20 +136,27 @@ class SurfacePanel(Canvas):
     def _on_floor(self, places: Floats) -> Floats:
         return self._projection.pixels(np.column_stack([places, np.full(len(places), FLOOR)]))
 
+    def _fine_picture(self) -> tuple[QRectF, Pixels, Floats]:
+        if self._fine is None:
+            slices = Slices(self._projection, QRectF(0, 0, *self.extent), fine=True)
+            self._fine = *slices.picture(self.snapshot.view.theme), slices.silhouette()
+        return self._fine
+
     def _paint_ground(self, ink: Ink) -> None:
         theme = ink.theme
         starts, ends, _ = contour_segments(self.relief)
         ink.shape(self._on_floor(_CORNERS), theme.raised, theme.control_border)
         ink.segments(np.hstack([self._on_floor(starts), self._on_floor(ends)]), tint(theme.contour, 0.22))
         self._paint_axes(ink)
-        slices = Slices(self._projection, QRectF(0, 0, *self.extent), fine=True) if ink.fine else self._slices
         if ink.fine:
-            ink.image(*slices.picture(theme))
+            rect, pixels, silhouette = self._fine_picture()
+            ink.image(rect, pixels)
         else:
-            ink.image_within(slices.outline(), *slices.picture(theme))
+            ink.image_within(self._slices.outline(), *self._slices.picture(theme))
+            silhouette = self._slices.silhouette()
         rows, hidden, _ = self._lift(starts, ends, True)
         ink.segments(rows[~hidden], tint(theme.contour, 0.3))
-        ink.segments(slices.silhouette(), tint(theme.point, 0.55), 1.2)
+        ink.segments(silhouette, tint(theme.point, 0.55), 1.2)
         rim, hidden, _ = self._lift(_CORNERS, np.roll(_CORNERS, -1, axis=0), True)
         ink.segments(rim[~hidden], tint(theme.point, 0.85), 1.4)
 

@@ -12,7 +12,8 @@ from gdviz.text.desktop import Fault
 from gdviz.ui.state.courtesy import Cancelled, Courtesy
 from gdviz.ui.state.results import Computation, Results
 
-_REPORT_INTERVAL = 0.04  # seconds between the blocks of a long run
+# Seconds between the blocks of a long run. Late ones change little that can be seen, and each costs a frame.
+_FIRST_INTERVAL, _LONGEST_INTERVAL = 0.04, 0.25
 
 
 class Worker(QThread):
@@ -40,7 +41,7 @@ class Worker(QThread):
 
     def run(self) -> None:
         computation = Computation(self._pause)
-        experiment, reported = None, 0.0
+        experiment, reported, interval = None, 0.0, _FIRST_INTERVAL
         while True:
             with self._wake:
                 while not (self._stopping or self._request or computation.busy):
@@ -54,10 +55,11 @@ class Worker(QThread):
                     computation.adopt(request)
                 else:
                     computation.advance()
-                due = reported + _REPORT_INTERVAL - perf_counter()
+                due = reported + (interval if computation.busy else _FIRST_INTERVAL) - perf_counter()
                 if request is not None or due <= 0 or (not computation.busy and self._undisturbed_for(due)):
                     self._report(computation.results())
                     reported = perf_counter()
+                    interval = _FIRST_INTERVAL if request else min(1.5 * interval, _LONGEST_INTERVAL)
                 if computation.busy and self._request is None:
                     self._pause()
             except Cancelled:
