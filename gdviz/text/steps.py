@@ -97,11 +97,10 @@ def rule_sheet(moment: Moment) -> Iterator[Block]:
     if moment.trace is not None:
         yield from _logged(moment)
         return
+    if moment.is_last and moment.step:
+        yield from _ending(moment)
+        return
     settings, worked = moment.trajectory.settings, moment.worked
-    if moment.is_last:
-        yield Words(
-            _("It ends at {theta}. One more step would be:").format(theta=moment.listed(worked.theta))
-        )
     yield Formulas(_rule_keys(moment), moment.scaled_remark)
     yield _update(moment)
     yield from moment.omitted()
@@ -118,6 +117,19 @@ def rule_sheet(moment: Moment) -> Iterator[Block]:
         shrunk = f"/ (1 + {number(settings.decay)} × {format_count(moment.step)})"
         yield Formulas(("decay",))
         yield Workings([("αₖ =", number(moment.trajectory.alpha), shrunk, "=", number(worked.alpha))])
+    yield from scaling_words(moment)
+
+
+def _ending(moment: Moment) -> Iterator[Block]:
+    """The answer alone: beside it, the numbers of a step that is never taken would be mistaken for it."""
+    theta = moment.trajectory.theta[moment.step]
+    yield Words(
+        _("The run ends here, in scaled coordinates:") if moment.is_scaled else _("The run ends here:")
+    )
+    lines = zip(moment.symbols, theta, strict=False)
+    yield Workings([(f"{symbol} =", moment.extent.steady(value)) for symbol, value in lines], outcome=True)
+    yield from moment.omitted()
+    yield _costs(moment, moment.step, moment.step)
     yield from scaling_words(moment)
 
 
