@@ -16,7 +16,8 @@ COMPARISONS = ("rates", "scaling", "batches", "rules")
 
 # The runs that go wrong stop while they still fit in the same picture as the one that goes right.
 _CRAWLING_STEPS = 100
-_DIVERGING_STEPS = 40
+_DIVERGING_STEPS = 12
+_UNRULY_STEPS = 40
 
 
 def usual_batch_size(rows: int) -> int:
@@ -47,14 +48,14 @@ def _rates(objective: Objective, base: Settings) -> list[Settings]:
     base = replace(base, tolerance=None)
     if zones := alpha_zones(objective, base):
         good = round_down(min(zones.fastest, 0.8 * zones.overshoot_above))
-        large = float(f"{1.03 * zones.diverges_above:.2e}")
+        large, steps = float(f"{1.06 * zones.diverges_above:.2e}"), _DIVERGING_STEPS
     else:
         good = round_down(automatic_alpha(objective, base))
-        large = _unruly_alpha(objective, base, good)
+        large, steps = _unruly_alpha(objective, base, good), _UNRULY_STEPS
     return [
         replace(base, alpha=round_down(good / 50), steps=_CRAWLING_STEPS),
         replace(base, alpha=good, steps=None),
-        replace(base, alpha=large, steps=_DIVERGING_STEPS),
+        replace(base, alpha=large, steps=steps),
     ]
 
 
@@ -62,9 +63,9 @@ def _unruly_alpha(objective: Objective, base: Settings, good: float) -> float:
     """Where there is no exact limit: the first of ever larger α with which the cost often rises."""
     for factor in (8, 12, 18, 27, 40, 60, 100):
         alpha = round_down(factor * good)
-        trial = run(objective, replace(base, alpha=alpha, steps=_DIVERGING_STEPS))
+        trial = run(objective, replace(base, alpha=alpha, steps=_UNRULY_STEPS))
         rises = np.diff(trial.cost) > 1e-6 * np.ptp(trial.cost)
-        if trial.steps < _DIVERGING_STEPS or rises.mean() > 0.2:
+        if trial.steps < _UNRULY_STEPS or rises.mean() > 0.2:
             break
     return alpha
 

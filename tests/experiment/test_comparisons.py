@@ -46,7 +46,7 @@ def test_every_run_starts_on_the_selected_line(kind, start):
 @pytest.mark.parametrize(
     ("kind", "names"),
     [
-        ("rates", ["α = 0.016", "α = 0.8", "α = 2.06"]),
+        ("rates", ["α = 0.016", "α = 0.8", "α = 2.12"]),
         ("scaling", ["No scaling", "Standardize"]),
         ("batches", ["Batch", "Mini-batch of 5", "Stochastic"]),
     ],
