@@ -110,11 +110,15 @@ class Axes:
         rect, baseline = self.rect, self.size[1] - 1
         y_title = _titled(self.y_title, self.y_ticks, self.size[1] - 4)
         ink.turned_text(8, max(rect.center().y(), text_width(y_title) / 2 + 2), -90, y_title)
-        x_title = _titled(self.x_title, self.x_ticks, rect.width())
+        # Where both do not fit, a legend gives way to the title, and the title to any other remark.
+        room, sample = rect.right() - _TITLE_ROOM, 27 * self.remark_is_legend
+        shared = room - 14 - sample
+        left_over = shared - text_width(self.remark, 11) if self.remark else room
+        x_title = _titled(self.x_title, self.x_ticks, room if sample else max(left_over, room / 3))
         box = text_box(rect.center().x(), baseline, x_title, (0.5, 1))
-        if self.remark:
-            sample = 27 * self.remark_is_legend
-            remark = elided(self.remark, self.size[0] - box.width() - 44 - sample)
+        box.moveRight(min(box.right(), rect.right()))
+        if self.remark and (box.width() <= left_over or not sample):
+            remark = self.remark if left_over >= box.width() else elided(self.remark, shared - box.width())
             beside = text_box(rect.right(), baseline, remark, (1, 1), 11)
             box.moveRight(min(box.right(), beside.left() - 14 - sample))
             if sample:

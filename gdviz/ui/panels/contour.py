@@ -33,6 +33,14 @@ def _map_colours(theme: Theme) -> Pixels:
 
 
 @lru_cache(maxsize=1)
+def _colour_map(relief: Relief, aspect: float, samples: int, theme: Theme) -> Pixels:
+    rows = math.ceil(math.sqrt(samples / aspect))
+    across, down = ((np.arange(count) + 0.5) / count for count in (samples // rows + 1, rows))
+    shades = relief.shade(relief.height(across, 1 - down[:, None]))
+    return _map_colours(theme)[np.fmax(shades * 255, -1).astype(np.intp)]
+
+
+@lru_cache(maxsize=1)
 def contour_segments(relief: Relief) -> tuple[Floats, Floats, Indices]:
     """The contours within the frame: starts, ends, and each one's level."""
     lines = [np.vstack([line, [np.nan, np.nan]]) for line in relief.contours] or [np.empty((0, 2))]
@@ -73,6 +81,9 @@ class ContourPanel(StartCanvas):
             self._paths.keep_only(snapshot)
         self._live.depends_on(self._paths, snapshot.paths_key, snapshot.playhead, view.by_epoch)
         return None
+
+    def prepare_drawing(self) -> None:
+        self._colour_map(fine=True)
 
     def chord_ends(self) -> Floats:
         """In the unit square, so that they stay in sight whatever is framed."""
@@ -123,13 +134,13 @@ class ContourPanel(StartCanvas):
         rows = np.hstack([self.axes.unit_to_pixels(starts), self.axes.unit_to_pixels(ends)])
         return rows, np.zeros(len(rows), dtype=bool), np.arange(len(rows))
 
+    def _colour_map(self, fine: bool) -> Pixels:
+        aspect = self.axes.rect.width() / self.axes.rect.height()
+        return _colour_map(self.relief, aspect, _MAP_SAMPLES * (12 if fine else 1), self.snapshot.view.theme)
+
     def _paint_map(self, ink: Ink) -> None:
-        rect, view = self.axes.rect, self.snapshot.view
-        samples = 12 * _MAP_SAMPLES if ink.fine else _MAP_SAMPLES
-        rows = math.ceil(math.sqrt(samples * rect.height() / rect.width()))
-        across, down = ((np.arange(count) + 0.5) / count for count in (samples // rows + 1, rows))
-        shades = self.relief.shade(self.relief.height(across, 1 - down[:, None]))
-        ink.image(rect, _map_colours(ink.theme)[np.nan_to_num(shades * 255, nan=256).astype(np.intp)])
+        view = self.snapshot.view
+        ink.image(self.axes.rect, self._colour_map(ink.fine))
         if self.basins is not None:
             overlays.paint_basins(ink, self.axes, self.basins)
         starts, ends, _levels = contour_segments(self.relief)
@@ -150,7 +161,12 @@ class ContourPanel(StartCanvas):
         stars = self.axes.unit_to_pixels(minima[inside(minima)])
         rings = [ring for ring in map(self.ring_at, snapshot.drawn) if ring is not None]
         lines = [self._paths.track(state.trajectory).segments for state in snapshot.drawn]
-        lines += [self.axes.unit_to_pixels(self.chord_ends()).reshape(1, 4)] * snapshot.view.chord
+        if snapshot.view.chord:
+            ends = self.axes.unit_to_pixels(self.chord_ends())
+            lines.append(ends.reshape(1, 4))
+            rings.extend(ends)
+        if self._shows_valley():
+            lines.append(overlays.valley_axes(self.axes, self.plane))
         obstacles = Obstacles(self.axes.rect, lines, [*stars, *rings])
         tags = []
         if snapshot.view.chord:

@@ -59,12 +59,17 @@ def _elongation(plane: Plane) -> float:
     return steep / gentle if gentle > 0 else np.inf
 
 
+def valley_axes(axes: Axes, plane: Plane) -> Floats:
+    """As rows of pixels."""
+    directions = _valley(plane)[1]
+    reach = directions / np.abs(directions / axes.frame.span).max(axis=1, keepdims=True)
+    reach = reach * (2 + np.abs(axes.frame.to_unit(plane.minima[0])).max())
+    return axes.segments(plane.minima[0] - reach, plane.minima[0] + reach)
+
+
 def paint_valley_axes(ink: Ink, axes: Axes, plane: Plane) -> None:
-    for direction in _valley(plane)[1]:
-        reach = direction / np.abs(direction / axes.frame.span).max()
-        reach = reach * (2 + np.abs(axes.frame.to_unit(plane.minima[0])).max())
-        for row in axes.segments(plane.minima[:1] - reach, plane.minima[:1] + reach):
-            ink.line(row.reshape(2, 2), tint(ink.theme.text, 0.65), 1.2, dashed=True)
+    for row in valley_axes(axes, plane):
+        ink.line(row.reshape(2, 2), tint(ink.theme.text, 0.65), 1.2, dashed=True)
 
 
 def valley_caption(plane: Plane) -> str:
