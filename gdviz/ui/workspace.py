@@ -12,7 +12,6 @@ from gdviz.ui.cards.step_card import StepCard
 from gdviz.ui.cards.surface_card import SurfaceCard
 from gdviz.ui.controls.data_card import DataCard
 from gdviz.ui.controls.descent_card import DescentCard
-from gdviz.ui.controls.rate_control import RateControl
 from gdviz.ui.controls.runs_card import RunsCard
 from gdviz.ui.controls.scaling_row import ScalingRow
 from gdviz.ui.controls.transport import Transport
@@ -20,6 +19,7 @@ from gdviz.ui.files.actions import FileActions
 from gdviz.ui.lessons.session import LessonSession
 from gdviz.ui.state.app_state import AppState
 from gdviz.ui.state.view import View
+from gdviz.ui.widgets.column import Column
 
 if TYPE_CHECKING:
     from gdviz.ui.lessons.pane import LessonPane
@@ -51,16 +51,11 @@ class Workspace(QWidget):
         self.surface, self.fit, self.cost = SurfaceCard(state), FitCard(state), CostCard(state)
         self.step = StepCard(state)
         self.transport = Transport(state)
-        self.presenting_rate = RateControl(state, inline=True)
-        self.transport.controls.insertWidget(self.transport.controls.count() - 3, self.presenting_rate)
 
-        self.sidebar = QWidget()
-        self._column = QVBoxLayout(self.sidebar)
-        self._column.setSpacing(GAP)
-        self._column.setContentsMargins(0, 0, 0, 0)
+        self.sidebar = Column(GAP)
+        self._column = self.sidebar.cards
         for card in (self.data, self.descent, self.runs):
             self._column.addWidget(card)
-        self._column.addStretch(0)
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
         self._lower = _splitter(across, (self.fit, 33), (self.cost, 32), (self.step, 35))
         self._panels = _splitter(down, (self.surface, 59), (self._lower, 41))
@@ -96,13 +91,13 @@ class Workspace(QWidget):
             card.setVisible(card.name in shown)
         self._lower.setVisible(set(shown) != {"surface"})
         self.sidebar.setVisible(page is not None or not view.presenting)
-        self.presenting_rate.setVisible(view.presenting)
+        self.transport.rate.setVisible(view.presenting)
         self._arrange_lesson()
         if focused is not None and not focused.isVisible():
             # Qt would pass the focus to a button, and Space would press it.
             (self.lesson if page and self.lesson else self).setFocus()
         self._column.setStretchFactor(self.data, 2 * has_data)
-        self._column.setStretch(self._column.count() - 1, int(not has_data and page is None))
+        self._column.setStretchFactor(self.runs, int(not has_data and page is None))
 
     def _arrange_lesson(self) -> None:
         """A lesson's page takes the place of the cards that it does not need."""

@@ -187,7 +187,7 @@ def test_presenting_keeps_only_plots_rate_and_transport(window):
     spin(20)
     assert window.isFullScreen() and space.fit.plot.zoom > 1.4
     assert not any(part.isVisible() for part in (space.sidebar, space.step, window.menuBar()))
-    assert all(part.isVisible() for part in (space.fit, space.cost, space.surface, space.presenting_rate))
+    assert all(part.isVisible() for part in (space.fit, space.cost, space.surface, space.transport.rate))
     window.activateWindow()
     spin()
     key(window, "Right")

@@ -38,7 +38,7 @@ class NotesLine(QFrame):
         self._shown: object = None
         self._text = ""
         self.setProperty("tone", "warning")
-        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
         self.setSizePolicy(policy)
         self.hide()
         state.playback.shown.connect(self._on_playback_shown)
@@ -57,7 +57,10 @@ class NotesLine(QFrame):
             self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(0, self._height_of(self._fitting_text()) + 2 * _MARGIN_Y)
+        return self._size_for(_MOST_LINES)
+
+    def minimumSizeHint(self) -> QSize:
+        return self._size_for(1)
 
     def resizeEvent(self, event: QEvent) -> None:
         self.updateGeometry()
@@ -66,7 +69,7 @@ class NotesLine(QFrame):
         with QPainter(self) as painter:
             painter.setFont(font(12))
             box = self.rect().adjusted(_MARGIN_X, _MARGIN_Y, -_MARGIN_X, 0)
-            painter.drawText(box, _WRAPPED, self._fitting_text())
+            painter.drawText(box, _WRAPPED, self._fitting_text(box.height()))
 
     def _height_of(self, text: str) -> int:
         return (
@@ -75,8 +78,12 @@ class NotesLine(QFrame):
             .height()
         )
 
-    def _fitting_text(self) -> str:
-        text, tallest = self._text[:400], (_MOST_LINES + 0.5) * QFontMetrics(font(12)).lineSpacing()
+    def _size_for(self, lines: int) -> QSize:
+        text = self._fitting_text((lines + 0.5) * QFontMetrics(font(12)).lineSpacing())
+        return QSize(0, self._height_of(text) + 2 * _MARGIN_Y)
+
+    def _fitting_text(self, tallest: float) -> str:
+        text = self._text[:400]
         while len(text) > 8 and self._height_of(text) > tallest:
             text = text[:-8].rstrip() + "…"
         return text

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
+from PySide6.QtWidgets import QFrame, QMainWindow, QProgressBar
 
 from gdviz.text.language import _
 from gdviz.ui.state.app_state import AppState
@@ -16,7 +16,7 @@ _WIDEST_TEXT = 560
 
 
 class NoticeBar(QFrame):
-    def __init__(self, state: AppState, parent: QWidget) -> None:
+    def __init__(self, state: AppState, parent: QMainWindow) -> None:
         super().__init__(parent)
         self._state = state
         self.message = label(wrap=True)
@@ -38,7 +38,7 @@ class NoticeBar(QFrame):
 
     def place(self) -> None:
         window = self.parentWidget()
-        assert window is not None
+        assert isinstance(window, QMainWindow)
         metrics = self.message.fontMetrics()
         natural = max(map(metrics.horizontalAdvance, self.message.text().split("\n"))) + 6
         width = min(natural, round(_WIDEST_TEXT * self.font().pixelSize() / 13), window.width() // 2)
@@ -46,7 +46,9 @@ class NoticeBar(QFrame):
         self.message.setFixedSize(width, max(self.message.heightForWidth(width), 0))
         self._row.activate()
         self.resize(self._row.minimumSize())
-        self.move((window.width() - self.width()) // 2, 3)
+        spare, menus = window.width() - self.width(), window.menuBar()
+        clear_of_menus = menus.sizeHint().width() * menus.isVisible()
+        self.move(min(max(spare // 2, clear_of_menus), spare), 3)
         self.raise_()
 
     def _on_notices_changed(self) -> None:

@@ -5,7 +5,14 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QPoint, QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFocusEvent, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPen
-from PySide6.QtWidgets import QFrame, QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import (
+    QFrame,
+    QListWidget,
+    QSizePolicy,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
 
 from gdviz.descent.trajectory import Trajectory
 from gdviz.experiment.model import Run
@@ -18,7 +25,7 @@ from gdviz.ui.state.results import Results
 from gdviz.ui.state.snapshot import Snapshot
 from gdviz.ui.style import font, icon
 from gdviz.ui.theme import Theme
-from gdviz.ui.widgets.basic import claims_key, describe, plain_tip
+from gdviz.ui.widgets.basic import ENTER_KEYS, claims_key, describe, plain_tip
 
 _LINE, _SECOND_LINE = 23, 16
 _DOT, _BUTTON, _MARK = 20, 22, 14  # widths
@@ -74,6 +81,7 @@ class RunList(QListWidget):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setMouseTracking(True)
         self.setUniformItemSizes(True)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.currentRowChanged.connect(self._on_current_row_changed)
@@ -84,10 +92,13 @@ class RunList(QListWidget):
     def row_height(self) -> int:
         return _LINE + _SECOND_LINE * self.two_lines
 
-    def fit_height(self) -> None:
+    def sizeHint(self) -> QSize:
         """Grow with the runs as far as the window can spare, and scroll beyond that."""
         spare = max((self.window().height() - 400) // 3, round(3.5 * _LINE))
-        self.setFixedHeight(min(len(self.lines) * self.row_height, spare))
+        return QSize(0, min(len(self.lines) * self.row_height, spare))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.row_height)
 
     def targets(self, row: int) -> dict[str, QRect]:
         """The parts of a row that do something other than select it."""
@@ -111,7 +122,7 @@ class RunList(QListWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _DELETE_KEYS:
             self._act(self._delete, self.currentRow())
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif event.key() in ENTER_KEYS:
             self._act(self._toggle, self.currentRow())
         else:
             super().keyPressEvent(event)
@@ -182,7 +193,7 @@ class RunList(QListWidget):
             two_lines = _DOT + needed + self.cost_width > (self.width() if self.isVisible() else 274) - 14
             if resized or two_lines != self.two_lines:
                 self.two_lines = two_lines
-                self.fit_height()
+                self.updateGeometry()
                 self.doItemsLayout()
 
 

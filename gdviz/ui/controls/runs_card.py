@@ -5,7 +5,6 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QMoveEvent
-from PySide6.QtWidgets import QSizePolicy
 
 from gdviz.experiment.comparisons import COMPARISONS, applies, compare
 from gdviz.experiment.model import MAX_RUNS
@@ -128,17 +127,16 @@ class RunsCard(Card):
         self.header.addWidget(self.add_button)
         self.list = RunList(state, partial(_toggle, state), partial(_delete, state))
         self.menu = Menu("", [replace(command, keys=()) for command in _selected_run_entries(state)], self)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.body.setSpacing(4)
         self.body.setContentsMargins(12, 8, 12, 6)
-        self.body.addWidget(self.list)
+        self.body.addWidget(self.list, 1)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.list.customContextMenuRequested.connect(self._on_list_menu_requested)
         state.document.changed.connect(self._on_document_changed)
         self._on_document_changed()
 
     def moveEvent(self, event: QMoveEvent) -> None:
-        self.list.fit_height()  # it moves whenever the window's height changes
+        self.list.updateGeometry()  # it moves whenever the window's height changes
 
     def _on_list_menu_requested(self, point: QPoint) -> None:
         self.menu.popup(self.list.viewport().mapToGlobal(point))

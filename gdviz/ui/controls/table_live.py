@@ -82,6 +82,8 @@ class LiveColumns(QWidget):
                     painter.fillRect(0, place * ROW_HEIGHT, width, ROW_HEIGHT, wash)
                 painter.fillRect(0, (place + 1) * ROW_HEIGHT - 1, width, 1, line)
             painter.fillRect(half, 0, 1, (len(rows) + 1) * ROW_HEIGHT, line)
+            if cells.horizontalScrollBar().maximum():  # a column cut off here must not run into h(x)
+                painter.fillRect(0, 0, 2, bottom, QColor(theme.control_border))
             painter.setFont(font())
             painter.setPen(QColor(theme.muted))
             for place, (prediction, error) in enumerate(texts):

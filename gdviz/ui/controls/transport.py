@@ -2,10 +2,14 @@
 
 import math
 
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QComboBox
 
+from gdviz.text.captions import progress_text
 from gdviz.text.language import _, pgettext
 from gdviz.text.numbers import format_count, format_number
+from gdviz.ui.controls.rate_control import RateControl
+from gdviz.ui.controls.run_key import RunKey
 from gdviz.ui.state.app_state import AppState
 from gdviz.ui.state.snapshot import END, Snapshot
 from gdviz.ui.widgets.basic import Button, Card, LiveLabel, describe, row
@@ -13,6 +17,7 @@ from gdviz.ui.widgets.slider import Slider
 
 SPEEDS = (None, 0.5, 1, 2, 5, 10, 30, 100, 1000, 10_000)
 _LINEAR_UP_TO = 2000  # a longer timeline gives its early steps, where most happens, more room
+_ONE_ROW_WIDTH = 1240  # on a narrower projector, α stands above the buttons
 
 
 def _warp(length: float) -> float:
@@ -25,7 +30,7 @@ class Transport(Card):
         self._state = state
         playback = self._playback = state.playback
         self._by_epoch: bool | None = None
-        self._counter_room: tuple[str, int] | None = None
+        self._counter_room: tuple[str, int, bool] | None = None
         self.reset_button = Button(
             _("Reset"), _("Go back to the start (Home)"), playback.reset, symbol="reset"
         )
@@ -46,9 +51,14 @@ class Transport(Card):
         self.speed_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
 
         buttons = self.reset_button, self.back_button, self.play_button, self.step_button, self.end_button
-        self.controls = row(*buttons, self.timeline, self.counter, self.speed_box, spacing=6)
+        self.key, self.rate = RunKey(state), RateControl(state, inline=True)  # both for presenting
+        self._above = row(self.key, spacing=12)
+        self._controls = row(*buttons, self.rate, self.timeline, self.counter, self.speed_box, spacing=6)
+        self.rate.setContentsMargins(8, 0, 8, 0)
+        self.rate.slider.setMinimumWidth(150)
         self.body.setContentsMargins(12, 7, 12, 7)
-        self.body.addLayout(self.controls)
+        self.body.addLayout(self._above)
+        self.body.addLayout(self._controls)
 
         self.timeline.grabbed.connect(playback.pause)
         self.timeline.moved.connect(self._on_timeline_moved)
@@ -58,6 +68,19 @@ class Transport(Card):
         playback.transport_changed.connect(self._on_transport_changed)
         self._on_playback_shown(playback.snapshot)
         self._on_transport_changed()
+        self.key.show_snapshot(playback.snapshot)
+
+    def resizeEvent(self, event: QEvent) -> None:
+        layout, index = self._above, 1
+        if self.width() >= _ONE_ROW_WIDTH:
+            layout, index = self._controls, self._controls.indexOf(self.timeline)
+        if layout.indexOf(self.rate) < 0:
+            layout.insertWidget(index, self.rate)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange and self.isVisible():
+            self._on_playback_shown(self._playback.snapshot)
 
     def _on_timeline_moved(self, fraction: float) -> None:
         length = self._playback.snapshot.length
@@ -91,10 +114,12 @@ class Transport(Card):
             template = _("step {now} of {last}")
             now, last = format_count(int(snapshot.position + 1e-7)), format_count(int(length))
         self.counter.set_text(
-            template.format(now=now, last=last if snapshot.results.complete else last + "…")
+            progress_text(snapshot.position, None, snapshot.by_epoch)
+            if snapshot.view.hide_answers
+            else template.format(now=now, last=last if snapshot.results.complete else last + "…")
         )
         digits = "0" * max(len(last), 5)
-        room = template.format(now=digits, last=digits), self.font().pixelSize()
+        room = template.format(now=digits, last=digits), self.font().pixelSize(), snapshot.view.presenting
         if (
             room != self._counter_room and not snapshot.in_gesture
         ):  # or a slider would shift under the pointer

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QSizePol
 from gdviz.ui.style import icon
 
 Role = Literal["", "primary", "quiet", "link", "menu"]
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _DRAG_ENDINGS = frozenset(
     (QEvent.Type.Hide, QEvent.Type.EnabledChange, QEvent.Type.WindowBlocked, QEvent.Type.WindowDeactivate)
 )
@@ -112,7 +113,7 @@ class LiveLabel(QWidget):
 
 
 class Button(QPushButton):
-    """A click leaves the focus where it was, so that Space still plays; reached by Tab, Space presses it."""
+    """A click leaves the focus where it was, so that Space plays. After Tab, Space or Enter presses it."""
 
     def __init__(
         self,
@@ -144,6 +145,9 @@ class Button(QPushButton):
         if event.type() in (QEvent.Type.Polish, QEvent.Type.StyleChange, QEvent.Type.FontChange):
             self.set_symbol(getattr(self, "_symbol", ""))
         return claims_key(event, Qt.Key.Key_Space) or super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.click() if event.key() in ENTER_KEYS else super().keyPressEvent(event)
 
     def _on_clicked(self) -> None:
         if self._pressed is not None:

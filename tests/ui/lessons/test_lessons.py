@@ -36,7 +36,7 @@ def assert_uncut(window):
     settle(window.state)
     pane = window.workspace.lesson
     assert pane.scroller.verticalScrollBar().maximum() == 0, pane.title.text()
-    assert window.workspace.minimumSizeHint().height() <= window.workspace.height()
+    assert window.workspace.sidebar.verticalScrollBar().maximum() == 0, pane.title.text()
 
 
 def do_task(window, page):
