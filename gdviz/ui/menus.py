@@ -7,6 +7,7 @@ from gdviz.ui.commands import Command, Submenu, choice, switch
 from gdviz.ui.controls.runs_card import run_entries
 from gdviz.ui.dialogs.help import show_about, show_keys
 from gdviz.ui.lessons.menu import lesson_entries
+from gdviz.ui.state.notices import Notice
 
 if TYPE_CHECKING:
     from gdviz.ui.window import MainWindow
@@ -63,6 +64,18 @@ def _view(window: "MainWindow") -> Submenu:
             LANGUAGES[code], lambda: window.choose_language(code), checked=lambda: current_language() == code
         )
 
+    def hide() -> None:
+        """It says so, since a stray key can do it."""
+        notices, told = (
+            window.state.notices,
+            Notice(_("The answers are hidden. Press H to show them."), "good"),
+        )
+        view.set(hide_answers=not view.value.hide_answers)
+        if view.value.hide_answers and notices.current is None:
+            notices.post(told)
+        elif notices.current == told:
+            notices.dismiss()
+
     enlarge = [
         Command(name, card.toggle_enlarged, (f"Ctrl+{number}",), checked=card.is_enlarged)
         for number, (card, name) in enumerate(cards.items(), 1)
@@ -76,7 +89,7 @@ def _view(window: "MainWindow") -> Submenu:
             Command(_("Back to the usual view"), window.escape, ("Esc",)),
             Command(_("Reframe"), space.surface.plots.reframe, ("F",)),
             None,
-            switch(view, "hide_answers", _("Hide the answers"), ("H",), tip=hiding),
+            Command(_("Hide the answers"), hide, ("H",), checked=lambda: view.value.hide_answers, tip=hiding),
             Submenu(_("Overlays"), space.surface.overlay_entries()),
             Submenu(_("Errors"), space.fit.error_entries()),
             switch(view, "rate_chart", _("Learning-rate chart")),

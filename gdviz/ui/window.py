@@ -13,6 +13,7 @@ from gdviz.ui.controls.notice_bar import NoticeBar
 from gdviz.ui.desktop import speak
 from gdviz.ui.export.actions import ExportActions
 from gdviz.ui.files.actions import FileActions
+from gdviz.ui.files.origins import own_file
 from gdviz.ui.files.renaming import Renaming, stock_names
 from gdviz.ui.files.starters import first_experiment
 from gdviz.ui.lessons.session import LessonSession
@@ -132,7 +133,8 @@ class MainWindow(QMainWindow):
         self.state.view.set(hint=False)
 
     def _show_title(self) -> None:
-        title = self.state.document.experiment.title.replace("[*]", "[*][*]")
+        saved = own_file(self.state.document.origin)
+        title = (saved.name if saved else self.state.document.experiment.title).replace("[*]", "[*][*]")
         self.setWindowTitle(f"{title}[*] – gdviz" if title else "gdviz[*]")
         if self.files.modified != self.isWindowModified():  # setting it costs a round trip to the desktop
             self.setWindowModified(self.files.modified)

@@ -88,6 +88,7 @@ class Sheet(QFrame):
             part.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             part.customContextMenuRequested.connect(handler)
         self._state.document.changed.connect(self._on_document_changed)
+        self._state.document.opened.connect(self._on_document_opened)
         self._state.playback.shown.connect(self._on_playback_shown)
 
     def resizeEvent(self, event: QEvent) -> None:
@@ -95,6 +96,11 @@ class Sheet(QFrame):
 
     def _on_document_changed(self) -> None:
         self._follow_document(fresh=self._state.document.origin is not self._origin)
+
+    def _on_document_opened(self) -> None:
+        if self.isVisible() and not self.cells.problem.table.rows:  # there is nothing to do but type
+            self.cells.setCurrentIndex(self.cells.sheet.index(0, 0))
+            self.cells.setFocus()
 
     def _follow_document(self, fresh: bool) -> None:
         problem = self.commands.editor.problem or NO_DATA

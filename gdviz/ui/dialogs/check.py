@@ -156,7 +156,9 @@ class CheckDialog(QDialog):
         """What was typed here stays, unless the selected run has changed since."""
         experiment, prepared = self._state.document.experiment, self._prepared
         selected = replace(experiment.run().settings, steps=None, tolerance=None)
-        self.form.show_run(self.form.settings if selected == self._taken else selected, prepared)
+        # Standardizing new data is gdviz's own choice, and few first programs share it.
+        likely = replace(selected, scaling="none") if selected == Settings() else selected
+        self.form.show_run(self.form.settings if selected == self._taken else likely, prepared)
         self._taken, self._problem = selected, prepared.problem if prepared else None
         self.subject.set_text(experiment.title)
 

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from gdviz.text.language import _
 from gdviz.text.typed import NotANumber, read_number
-from gdviz.ui.widgets.basic import Button, describe, label, row
+from gdviz.ui.widgets.basic import ENTER_KEYS, Button, describe, label, row
 
 
 class Option(Button):
-    """One choice of several: a button whose text wraps, and that Enter presses too."""
+    """One choice of several: a button whose text wraps."""
 
     def __init__(self, text: str, pressed: Callable[[], None]) -> None:
         super().__init__("", "", pressed)
@@ -27,9 +27,6 @@ class Option(Button):
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        self.click() if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) else super().keyPressEvent(event)
-
 
 class NumberAnswer(QWidget):
     guessed = Signal(float)
@@ -42,7 +39,10 @@ class NumberAnswer(QWidget):
         self.field.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled, False)
         self.button = Button(_("Check"), _("See whether the number is right"), self._submit)
         self.setLayout(row(self.field, self.button))
-        self.field.returnPressed.connect(self._submit)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter stops here, or the key that gives the answer would also turn the page."""
+        self._submit() if event.key() in ENTER_KEYS else super().keyPressEvent(event)
 
     def _submit(self) -> None:
         try:

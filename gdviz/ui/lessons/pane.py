@@ -5,7 +5,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from gdviz.experiment.lessons.model import Page
@@ -15,7 +15,7 @@ from gdviz.text.lessons import say, spell
 from gdviz.ui.lessons.answers import NumberAnswer, Option
 from gdviz.ui.lessons.session import LessonSession
 from gdviz.ui.state.notices import Tone
-from gdviz.ui.widgets.basic import Button, Card, LiveLabel, label, restyle, row
+from gdviz.ui.widgets.basic import ENTER_KEYS, Button, Card, LiveLabel, label, restyle, row
 from gdviz.ui.widgets.remark import Remark
 
 
@@ -52,6 +52,16 @@ class LessonPane(Card):
         session.changed.connect(self._refresh)
         self._set_up_page()
         self._refresh()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """A number can be typed straight away, and Enter goes on from an answered page."""
+        if event.key() in ENTER_KEYS and not self._session.is_open_question and not event.isAutoRepeat():
+            self._next()
+        elif self.answer.isVisible() and (event.text().isdigit() or event.text() in ("-", ".")):
+            self.answer.field.setFocus()
+            self.answer.field.insert(event.text())
+        else:
+            super().keyPressEvent(event)
 
     def _lay_out(self) -> None:
         self.header.removeWidget(self.title)

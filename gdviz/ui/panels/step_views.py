@@ -21,7 +21,7 @@ from gdviz.ui.panels.step import Banner, Message
 from gdviz.ui.panels.step_page import Page
 from gdviz.ui.style import font
 from gdviz.ui.theme import LIGHT, Theme
-from gdviz.ui.widgets.basic import LiveLabel, claims_key, plain_tip
+from gdviz.ui.widgets.basic import ENTER_KEYS, LiveLabel, claims_key, plain_tip
 
 _TITLE_GROWTH = 15 / 13
 _SCROLL_STEP = 16
@@ -71,6 +71,12 @@ class PageView(QAbstractScrollArea):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_bars()
+
+    def focusInEvent(self, event: QEvent) -> None:
+        self.viewport().update()
+
+    def focusOutEvent(self, event: QEvent) -> None:
+        self.viewport().update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         left, top = self.horizontalScrollBar().value(), self.verticalScrollBar().value()
@@ -134,7 +140,7 @@ class VerdictBox(QAbstractButton):
         return claims_key(event, Qt.Key.Key_Space) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        self.click() if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) else super().keyPressEvent(event)
+        self.click() if event.key() in ENTER_KEYS else super().keyPressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         over = self.hitButton(event.position().toPoint())

@@ -10,9 +10,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit, QWidget
 from gdviz.findings import Refusal
 from gdviz.text.messages import sentence
 from gdviz.text.typed import NotANumber, read_number, spellings
-from gdviz.ui.widgets.basic import Card, claims_key, describe, label, plain_tip, restyle
+from gdviz.ui.widgets.basic import ENTER_KEYS, Card, claims_key, describe, label, plain_tip, restyle
 
-_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _COMPLAINT_MS = 6000
 _FIELD_PADDING = 17
 
@@ -30,6 +29,8 @@ def commit_typing(window: QWidget) -> None:
     """Text that is still in a field or a cell's editor is part of the work on screen."""
     if isinstance(field := window.focusWidget(), QLineEdit):
         field.clearFocus()
+        if window.focusWidget() is None:
+            rest_focus(field)
 
 
 class NumberField(QLineEdit):
@@ -67,7 +68,7 @@ class NumberField(QLineEdit):
         return claims_key(event, Qt.Key.Key_Escape) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _ENTER:
+        if event.key() in ENTER_KEYS:
             if self._commit():
                 rest_focus(self)
         elif event.key() == Qt.Key.Key_Escape and self.isModified():
