@@ -82,3 +82,13 @@ def test_a_drag_that_outlasts_a_lesson_can_be_undone(window):
     assert document.experiment != own
     key(window, "Ctrl+Z")
     assert document.experiment == own
+
+
+def test_other_data_arriving_in_mid_drag_ends_the_drag(window):
+    other = experiment_of([1, 2, 3, 4], [3, 5, 6, 10], degree=2)
+    hold_the_ring(window)
+    window.state.document.open(other)
+    settle(window.state)
+    hover(window.workspace.surface.plots.contour)
+    release(window)
+    assert window.state.document.experiment is other

@@ -52,6 +52,7 @@ class Canvas(GraphicsView):
         self._stack = Stack()
         self.scene().addItem(self._stack)
         self._wanted: tuple[Any, ...] = ()
+        self._subject: object = None
         self._drag: Drag | None = None
         self._pressed_at: Floats | None = None
         self._editing = self._has_moved = False
@@ -69,6 +70,9 @@ class Canvas(GraphicsView):
         return self._stack.add(paint, cached)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
+        if snapshot.subject != self._subject:  # what was held is gone, as after an undo in mid-drag
+            self._subject = snapshot.subject
+            self._let_go()
         self.snapshot = snapshot
         self.refresh()
 
@@ -87,6 +91,9 @@ class Canvas(GraphicsView):
         message = self.arrange()
         self.message = "" if message is None else message or " "
         self._stack.say(self.message)
+
+    def prepare_drawing(self) -> None:
+        """Do the slow arithmetic of `draw` ahead of it. This touches no widget, so any thread may call it."""
 
     def draw(self, painter: QPainter) -> None:
         """Paint the whole picture afresh, for export."""

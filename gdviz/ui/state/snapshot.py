@@ -9,7 +9,7 @@ from gdviz.arrays import Floats, Indices
 from gdviz.descent.objective import Objective
 from gdviz.descent.trajectory import Trajectory
 from gdviz.descent.worked import batch_rows
-from gdviz.experiment.model import Run
+from gdviz.experiment.model import Regression, Run
 from gdviz.experiment.prepared import Prepared
 from gdviz.ui.state.results import Results
 from gdviz.ui.state.view import View
@@ -108,6 +108,14 @@ class Snapshot:
     @property
     def position(self) -> float:
         return min(self.playhead, self.length)
+
+    @cached_property
+    def subject(self) -> object:
+        """Equal between two snapshots in which θ and the rows' numbers mean the same."""
+        problem = self.results.experiment.problem
+        if not isinstance(problem, Regression):
+            return problem
+        return problem.table.rows, problem.features, problem.target, problem.degree, problem.intercept
 
     @property
     def paths_key(self) -> object:
