@@ -47,7 +47,6 @@ def test_a_clean_file_opens_without_a_question(window, tmp_path, monkeypatch):
     assert settle(window.state).prepared.data.rows == 3
 
 
-@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")  # its replacement is not in older Qt
 def test_a_dropped_file_opens(window, tmp_path):
     (tmp_path / "d.csv").write_text(CLEAN)
     mime, copy = QMimeData(), Qt.DropAction.CopyAction

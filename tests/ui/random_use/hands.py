@@ -1,6 +1,6 @@
 """Finds what a person could reach in the live window, and works it with real events."""
 
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QDialog, QMenu, QWidget
@@ -9,6 +9,11 @@ from shiboken6 import isValid
 from tests.ui.driving import click, key, spin
 
 _QUIT = QKeySequence("Ctrl+Q")
+
+
+def _close_popup():
+    if popup := QApplication.activePopupWidget():
+        popup.close()
 
 
 def dialogs():
@@ -73,7 +78,11 @@ class Hands:
         event = QContextMenuEvent(
             QContextMenuEvent.Reason.Mouse, target.mapFrom(top, at), top.mapToGlobal(at)
         )
+        # In Qt 6.8, some of Qt's own menus do not return until they are closed.
+        rescue = QTimer(interval=50, timeout=_close_popup)
+        rescue.start()
         QApplication.sendEvent(target, event)
+        rescue.stop()
 
     def answer_popups(self):
         """Go down through whatever menu or list has opened, to one entry. Returns the labels picked."""
