@@ -154,7 +154,8 @@ class CostPanel(Canvas):
 
     def _units(self, positions: Floats, costs: Floats) -> Floats:
         points = self.axes.frame.to_unit(np.column_stack([positions, self._scaled(costs)]))
-        points[:, 1] = np.clip(points[:, 1], 0.01, 1e6)  # a J of 0 lies on the floor of a log axis
+        floor = 0.01 if self.logarithmic else -1e6  # a J of 0 lies on the floor of a log axis
+        points[:, 1] = np.clip(points[:, 1], floor, 1e6)
         return points
 
     def _range(self, curves: list[_Curve]) -> tuple[float, float]:
@@ -209,13 +210,13 @@ class CostPanel(Canvas):
         here, there = self._units(steps / state.steps_per_unit, state.trajectory.cost[steps])
         now = here + state.glide * (there - here)
         first = self._units(np.zeros(1), state.trajectory.cost[:1])[0]
-        at = self.axes.unit_to_pixels(np.minimum([first, now], 1))
+        at = self.axes.unit_to_pixels(np.clip([first, now], 0, 1))
         at[0] = rows[-1, 2:] if len(rows) else at[0]
-        tail = at.reshape(1, 4) if here[1] <= 1 else rows[:0]
+        tail = at.reshape(1, 4) if 0 <= here[1] <= 1 else rows[:0]
         ink.segments(np.concatenate([rows, tail]), state.colour, path_width(state, self.snapshot), dense)
         if self._horizon * state.steps_per_unit <= self.axes.rect.width() / 7:
             ink.dots(rows[rows[:, 3] > self.axes.rect.top() + 0.5, 2:], 2.3, state.colour)
-        if now[1] > 1:
-            ink.arrow_head(at[1], np.array([0.0, -1.0]), state.colour, 13)
+        if not 0 <= now[1] <= 1:
+            ink.arrow_head(at[1], np.array([0.0, -np.sign(now[1])]), state.colour, 13)
         else:
             ink.marker(at[1], state.colour, 5.2)

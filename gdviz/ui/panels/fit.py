@@ -270,7 +270,13 @@ class FitPanel(Canvas):
         chosen, rows = state is self.snapshot.selected, self.picture.scatter.rows
         rows = rows[:: (len(rows) - 1) // (2 * _MOST_MOVING if chosen else _MOST_ERRORS // 2) + 1]
         points = np.column_stack([self.picture.points_of(rows)[:, 0], self._predictions(state, rows)])
-        ink.dots(self.axes.to_pixels(points), self._radius() * (0.9 if chosen else 0.55), state.colour)
+        units = self.axes.frame.to_unit(points)
+        pixels = self.axes.unit_to_pixels(units[inside(units)])
+        ink.dots(pixels, self._radius() * (0.9 if chosen else 0.55), state.colour)
+        if not len(pixels):
+            above = bool(units[0, 1] > 1)
+            text = _("Predictions are far above") if above else _("Predictions are far below")
+            self._point_beyond(ink, state, above, text)
 
     def _paint_line(self, ink: Ink, state: RunState) -> None:
         assert self.picture is not None
@@ -281,14 +287,15 @@ class FitPanel(Canvas):
             above = (
                 predict(state.objective, state.gliding_theta, self.picture.inputs(middle[:1]))[0] > middle[1]
             )
-            tip = self.axes.unit_to_pixels(np.array([0.5 + 0.05 * state.run.slot, float(above)]))
-            ink.arrow_head(tip, np.array([0.0, -1.0 if above else 1.0]), state.colour, 13)
-            if chosen:
-                text = _("The line is far above") if above else _("The line is far below")
-                ink.tag(
-                    text_box(self.axes.rect.center().x(), tip[1] + (26 if above else -26), text, (0.5, 0.5)),
-                    text,
-                )
+            text = _("The line is far above") if above else _("The line is far below")
+            self._point_beyond(ink, state, above, text)
+
+    def _point_beyond(self, ink: Ink, state: RunState, above: bool, text: str) -> None:
+        tip = self.axes.unit_to_pixels(np.array([0.5 + 0.05 * state.run.slot, float(above)]))
+        ink.arrow_head(tip, np.array([0.0, -1.0 if above else 1.0]), state.colour, 13)
+        if state is self.snapshot.selected:
+            y = tip[1] + (26 if above else -26)
+            ink.tag(text_box(self.axes.rect.center().x(), y, text, (0.5, 0.5)), text)
 
     def _paint_reading(self, ink: Ink, picture: FitPicture, state: RunState, pointer: Floats) -> None:
         x = self._values_at(pointer)[picture.column_indices[0]]

@@ -51,8 +51,12 @@ def path_width(state: RunState, snapshot: Snapshot) -> float:
 class Paths:
     """Holds each trajectory's segments for one relief and one projection."""
 
-    def __init__(self, relief: Relief, lift: Lift, place: Place, cells: float) -> None:
+    def __init__(
+        self, relief: Relief, lift: Lift, place: Place, cells: float, ceiling: float = np.inf
+    ) -> None:
+        """Heights above `ceiling` are out of the picture."""
         self._relief, self._lift, self._place, self._cells = relief, lift, place, cells
+        self._ceiling = ceiling
         self._tracks: dict[Trajectory, Track] = {}
 
     def keep_only(self, snapshot: Snapshot) -> None:
@@ -116,7 +120,8 @@ class Paths:
         return marks[len(states) :]
 
     def _paint_markers(self, ink: Ink, states: tuple[RunState, ...], marks: Floats, size: float) -> None:
-        shown = inside(marks)
+        too_high = marks[:, 2] > self._ceiling
+        shown = inside(marks) & ~too_high
         # A mark beyond the frame is drawn where the line from the middle towards it leaves.
         outward = np.nan_to_num(np.clip(marks[:, :2] - 0.5, -1e300, 1e300))
         marks = marks.copy()
@@ -129,6 +134,8 @@ class Paths:
             if shown[index]:
                 at_start = state.step == 0 and not state.glide
                 ink.marker(pixels[index], state.colour, (4.2 if at_start else 5.8) * size)
+            elif too_high[index]:
+                ink.arrow_head(np.maximum(pixels[index], 1), np.array([0.0, -1.0]), state.colour, 15 * size)
             else:
                 inward = self._place(marks[index : index + 1] * (0.98, 0.98, 1) + (0.01, 0.01, 0))[0]
                 ink.arrow_head(pixels[index], pixels[index] - inward, state.colour, 15 * size)
@@ -154,6 +161,7 @@ class Paths:
         segments, hidden, source = self._lift(starts[fresh], ends[fresh])
         kept = kept[fresh]
         early = np.flatnonzero(inside(points[:_MOST_DOTS]) & (steps[:_MOST_DOTS] < _MOST_DOTS))
+        early = early[~(points[early, 2] > self._ceiling)]
         dots = self._place(points[early])
         spaced = np.flatnonzero(lengths(np.hstack([dots[:-1], dots[1:]])) > _DOT_GAP) + 1
         reached = steps[1:][kept[source]]

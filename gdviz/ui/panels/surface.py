@@ -51,7 +51,11 @@ class SurfacePanel(Canvas):
                 self.relief, self._headroom, camera, whole.adjusted(58, 10, -26, -28)
             )
             self._slices, self._fine = Slices(self._projection, whole), None
-            self._paths = Paths(self.relief, self._lift, self._place, 130 * camera.zoom)
+            relief = self.relief
+            ceiling = (
+                relief.low + relief.range * self._headroom * _CEILING if relief.plane.is_slice else np.inf
+            )
+            self._paths = Paths(relief, self._lift, self._place, 130 * camera.zoom, ceiling)
         if self._ahead.depends_on(self._paths, snapshot.paths_key):
             self._paths.keep_only(snapshot)
         self._live.depends_on(self._paths, snapshot.paths_key, snapshot.playhead, snapshot.by_epoch)

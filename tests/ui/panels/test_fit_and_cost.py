@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPoint, QPointF
 
 from gdviz.descent.settings import Settings
+from gdviz.ui.files.starters import landscape_experiment
 from tests.ui.driving import choose, click, double_click, drag, experiment_of, key, settle
 
 A = [1, 2, 3, 4], [3, 5, 6, 10]
@@ -106,3 +107,21 @@ def test_the_rate_chart_marks_the_limit_and_gives_an_alpha(open_window):
     assert chart.axes.remark == "limit 0.24"
     click(chart, QPointF(spot(chart, -1, 0).x(), 60))
     assert window.state.document.experiment.run().settings.alpha == pytest.approx(0.1, rel=0.04)
+
+
+def test_a_cost_that_falls_for_ever_does_not_level_off(open_window):
+    window = open_window(landscape_experiment("saddle"))
+    key(window, "End")
+    state, cost = settle(window.state).selected, window.workspace.cost.plot
+    floor = cost.axes.rect
+    late = cost.to_widget(np.array([floor.center().x(), floor.bottom() - 12])).toPoint()
+    picture = cost.grab().toImage()
+    assert all(picture.pixelColor(late + QPoint(0, down)).name() != state.colour for down in range(13))
+
+
+def test_predictions_beyond_the_frame_are_not_drawn_on_its_edge(open_window):
+    x = np.array([[1, 5], [2, 3], [3, 9], [4, 1]])
+    window = open_window(experiment_of(x, [103, 105, 106, 110]))
+    fit = window.workspace.fit.plot
+    edge = spot(fit, 110, 0).toPoint() + QPoint(2, -1)
+    assert fit.grab().toImage().pixelColor(edge).name() != settle(window.state).selected.colour
