@@ -76,6 +76,17 @@ class Popover(Card):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self.dismiss() if event.key() == Qt.Key.Key_Escape else super().keyPressEvent(event)
 
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Tab goes round inside it, for leaving would close it."""
+        stop = self.focusWidget() or self.close_button
+        while following := stop.nextInFocusChain() if forward else stop.previousInFocusChain():
+            stop = following
+            takes_tab = stop.focusPolicy() & Qt.FocusPolicy.TabFocus and not stop.focusProxy()
+            if takes_tab and self.isAncestorOf(stop) and stop.isVisibleTo(self) and stop.isEnabledTo(self):
+                break
+        stop.setFocus(Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason)
+        return True
+
     def _on_focus_changed(self, _old: QWidget | None, new: QWidget | None) -> None:
         if self.isVisible() and new is not None and new.window() is self.window():
             beyond = not self.isAncestorOf(new) and not self._anchor.isAncestorOf(new)

@@ -58,7 +58,7 @@ class Paragraph:
     def __init__(
         self, text: str, width: float, size: int, bold: str = "", link: str = "", link_colour: str = ""
     ) -> None:
-        whole = passage(bold, text, link)
+        whole = passage(bold, text, link.replace(" ", "\N{NO-BREAK SPACE}"))
         self._layout = QTextLayout(whole, font(size))
         self._link = _length(whole) - _length(link), _length(whole)
         strong, linked = QTextCharFormat(), QTextCharFormat()
