@@ -7,6 +7,7 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from gdviz.experiment.storage import load_experiment
 from tests.ui.driving import click, key, settle, spin, wait_until
 
 
@@ -21,6 +22,10 @@ def problem_of(window):
 def contents(window):
     table = problem_of(window).table
     return [[column.text(row) for column in table.columns] for row in range(table.rows)]
+
+
+def first_cell(path):
+    return load_experiment(path).problem.table.columns[0].text(0)
 
 
 def notice_of(window):

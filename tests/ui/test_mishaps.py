@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
-from gdviz.experiment.storage import load_experiment
 from gdviz.ui.files import saving
 from gdviz.ui.folders import data_folder, preferences_file
 from gdviz.ui.panels.ink import Ink
@@ -20,7 +19,15 @@ from gdviz.ui.widgets.slider import Slider
 from tests.fuzzing import mutations
 from tests.ui.driving import click, key, settle, spin, wait_until
 from tests.ui.random_use.session import guarded_window
-from tests.ui.sheets import answering, contents, notice_of, open_file, press_notice_button, type_in_cell
+from tests.ui.sheets import (
+    answering,
+    contents,
+    first_cell,
+    notice_of,
+    open_file,
+    press_notice_button,
+    type_in_cell,
+)
 
 DIE_WHILE_SAVING = """
 import os, sys
@@ -53,10 +60,6 @@ def save(monkeypatch):
         return path
 
     return save_
-
-
-def first_cell(path):
-    return load_experiment(path).problem.table.columns[0].text(0)
 
 
 def divide_by_zero(*_arguments, **_options):

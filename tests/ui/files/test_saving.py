@@ -4,7 +4,6 @@ import os
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
-from gdviz.experiment.storage import load_experiment
 from gdviz.ui.files.recovery import recovery_folder
 from tests.ui.driving import choose, experiment_of, key, settle
 from tests.ui.sheets import (
@@ -12,6 +11,7 @@ from tests.ui.sheets import (
     click_cell,
     come_back,
     contents,
+    first_cell,
     notice_of,
     open_file,
     type_in_cell,
@@ -29,10 +29,6 @@ def save_to(monkeypatch):
         monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *asked: (str(path or asked[2]), ""))
 
     return answer
-
-
-def first_cell(path):
-    return load_experiment(path).problem.table.columns[0].text(0)
 
 
 def test_saving_takes_half_typed_text_and_spares_the_source(window, tmp_path, save_to):

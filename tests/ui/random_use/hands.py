@@ -69,7 +69,11 @@ class Hands:
                 QApplication.sendEvent(top, event)
 
     def press_key(self, name):
-        key(QApplication.activeModalWidget() or QApplication.activeWindow() or self.window, name)
+        """QTest crashes if its window is destroyed between Ctrl and the key, so it must be a lasting one."""
+        if "Ctrl+" in name or "Shift+" in name:
+            self._close_popups()
+        active = QApplication.activeModalWidget() or QApplication.activeWindow()
+        key(active if active is not None and active.isVisible() else self.attend(self.window), name)
 
     def ask_for_menu(self, widget, point):
         top = widget.window()
@@ -89,9 +93,12 @@ class Hands:
         picked = []
         while (popup := QApplication.activePopupWidget()) is not None and len(picked) < 5:
             picked.append(self._pick_entry(popup) if isinstance(popup, QMenu) else self._pick_item(popup))
+        self._close_popups()
+        return picked
+
+    def _close_popups(self):
         while (popup := QApplication.activePopupWidget()) is not None:
             popup.close()
-        return picked
 
     def _pick_entry(self, menu):
         entries = [each for each in menu.actions() if each.isEnabled() and not each.isSeparator()]
