@@ -7,6 +7,7 @@ import numpy as np
 from gdviz.descent.loop import run
 from gdviz.descent.objective import Objective
 from gdviz.descent.rates import alpha_zones, automatic_alpha, round_down
+from gdviz.descent.rules import RULES
 from gdviz.descent.settings import RULE_NAMES, Settings
 from gdviz.descent.starts import start_of
 from gdviz.experiment.model import MAX_RUNS, Experiment, Run
@@ -86,4 +87,10 @@ def _batches(objective: Objective, base: Settings) -> list[Settings]:
 
 
 def _rules(objective: Objective, base: Settings) -> list[Settings]:
-    return [replace(base, rule=rule, alpha=None) for rule in RULE_NAMES]
+    """On a bowl with full batches, the rules that scale with the gradient share one α that suits them all.
+
+    Automatic α would slow the momentum rules down to the pace of plain descent, and hide what they are for.
+    """
+    full = objective.rows and (base.batch_size or objective.rows) >= objective.rows
+    shared = round_down(automatic_alpha(objective, replace(base, rule="gd"))) if full else None
+    return [replace(base, rule=rule, alpha=shared if RULES[rule].affine else None) for rule in RULE_NAMES]

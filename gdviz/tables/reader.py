@@ -73,7 +73,7 @@ class Reading:
             if note.facts.get("column", used[0]) in used or note.cause is Assumed.MOSTLY_TEXT
         ]
         if not x and (unused := [name for name in table.names if name not in used]):
-            notes.append(Note(Assumed.UNUSED_COLUMNS, names=listed(unused)))
+            notes.append(Note(Assumed.UNUSED_COLUMNS, names=listed([f"“{name}”" for name in unused])))
         return features, target, tuple(notes)
 
     def _default_features(self, target: int, numbers: list[int]) -> tuple[int, ...]:

@@ -56,7 +56,7 @@ class ContourPanel(StartCanvas):
         super().__init__()
         self.relief: Relief
         self._paths: Paths
-        self._labels: ContourLabels
+        self._labels: ContourLabels | None = None
         self._map = self.add_layer(self._paint_map)
         self._ahead = self.add_layer(self._paint_ahead)
         self._live = self.add_layer(self._paint_live, cached=False)
@@ -75,9 +75,12 @@ class ContourPanel(StartCanvas):
             self._paths = Paths(
                 self.relief, self._lift, self.axes.unit_to_pixels, self.axes.rect.height() / 2.5
             )
+            self._labels = None
+        # While a dragged point reshapes the surface, labels would only flicker.
+        if self._labels is None and not snapshot.in_gesture:
             self._labels = ContourLabels(self.relief, self.axes, *contour_segments(self.relief))
         chord = view.chord, view.chord_ends, view.chord_through
-        if self._ahead.depends_on(self._paths, snapshot.paths_key, view.hint, chord):
+        if self._ahead.depends_on(self._paths, self._labels, snapshot.paths_key, view.hint, chord):
             self._paths.keep_only(snapshot)
         self._live.depends_on(self._paths, snapshot.paths_key, snapshot.playhead, view.by_epoch)
         return None
@@ -180,7 +183,8 @@ class ContourPanel(StartCanvas):
             tags.append(
                 (obstacles.claim(text_box(corner.x() + 11, corner.y() + 8, caption, (0, 0))), caption)
             )
-        self._labels.paint(ink, obstacles, plain=self.basins is not None)
+        if self._labels is not None:
+            self._labels.paint(ink, obstacles, plain=self.basins is not None)
         self._paths.paint_ahead(ink, snapshot)
         if not snapshot.view.hide_answers:
             for star in stars:

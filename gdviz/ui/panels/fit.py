@@ -56,7 +56,7 @@ class FitPanel(Canvas):
         assert self.picture is not None
         if scatter.is_sample and picture.feature is not None:
             self.fetch((prepared, scatter, picture.feature), density, self._on_density_counted)
-        if self._ground.depends_on(self.picture, view.hide_answers, self._cloud()):
+        if self._points.depends_on(self.picture, view.hide_answers, self._cloud()):
             frame = self.picture.frame()
             if before is not None and before.column_indices == picture.column_indices:
                 held = self.axes.frame
@@ -65,7 +65,7 @@ class FitPanel(Canvas):
                 ):
                     frame = held
             self.axes = self.picture.axes(self.extent, frame, not view.hide_answers)
-        self._points.depends_on(self.picture, self.axes, self._cloud(), view.hide_answers)
+        self._ground.depends_on(self.axes, self._cloud())
         moving = snapshot.paths_key, snapshot.playhead, snapshot.by_epoch
         self._live.depends_on(self.picture, self.axes, moving, view.errors, view.probe, view.selected_row)
         return None

@@ -30,6 +30,10 @@ class Courtesy(QObject):
         self._claimed_since_rest = True
         self._window_idle.clear()
 
+    def release(self) -> None:
+        """The window is waiting for a background thread."""
+        self._window_idle.set()
+
     def give_way(self) -> None:
         """Called by background threads between slices."""
         # NumPy lets go of the interpreter so briefly and so often that a waiting window may never get it.

@@ -38,8 +38,8 @@ class Playback(QObject):
         document.changed.connect(self._on_document_changed)
         document.opened.connect(self.reset)
         view.changed.connect(self._publish)
-        self.worker.request(self._requested)
         self.worker.start()
+        self.worker.request(self._requested)
 
     @property
     def playing(self) -> bool:

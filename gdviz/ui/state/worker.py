@@ -12,6 +12,7 @@ from gdviz.text.desktop import Fault
 from gdviz.ui.state.courtesy import Cancelled, Courtesy
 from gdviz.ui.state.results import Computation, Results
 
+_BRIEF_WAIT = 0.005  # seconds
 # Seconds between the blocks of a long run. Late ones change little that can be seen, and each costs a frame.
 _FIRST_INTERVAL, _LONGEST_INTERVAL = 0.04, 0.25
 
@@ -26,17 +27,21 @@ class Worker(QThread):
         self._courtesy = courtesy
         self._wake = threading.Condition()
         self._request: Experiment | None = None
+        self._answered: Experiment | None = None
         self._stopping = False
 
     def request(self, experiment: Experiment) -> None:
+        """Waits a moment for the answer, so that it is drawn in the same frame as the control that asked."""
         with self._wake:
-            self._request = experiment
-            self._wake.notify()
+            self._request, self._answered = experiment, None
+            self._wake.notify_all()
+            self._courtesy.release()
+            self._wake.wait_for(lambda: self._answered is experiment, _BRIEF_WAIT)
 
     def stop(self) -> None:
         with self._wake:
             self._stopping = True
-            self._wake.notify()
+            self._wake.notify_all()
         self.wait()
 
     def run(self) -> None:
@@ -79,6 +84,9 @@ class Worker(QThread):
     def _report(self, results: Results) -> None:
         self._courtesy.claim()
         self.stepped.emit(results)
+        with self._wake:
+            self._answered = results.experiment
+            self._wake.notify_all()
 
     def _pause(self) -> None:
         if self._stopping:
