@@ -92,3 +92,16 @@ def test_other_data_arriving_in_mid_drag_ends_the_drag(window):
     hover(window.workspace.surface.plots.contour)
     release(window)
     assert window.state.document.experiment is other
+
+
+def test_the_axes_that_held_still_for_a_drag_are_chosen_again_after_it(open_window):
+    window = open_window(experiment_of([1, 2, 3, 40], [3, 5, 6, 100]))
+    fit = window.workspace.fit.plot
+    *_, near, far = map(fit.to_widget, fit.axes.to_pixels(fit.picture.points))
+    press(fit, far)
+    hover(fit, near)
+    settle(window.state)
+    assert fit.axes.frame.span[0] > 39
+    release(fit, near)
+    settle(window.state)
+    assert fit.axes.frame.span[0] < 10

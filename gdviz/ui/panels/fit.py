@@ -37,6 +37,7 @@ class FitPanel(Canvas):
         self.picture: FitPicture | None = None
         self.axes: Axes
         self._density: Density | None = None
+        self._is_edited = False  # by the gesture in progress, after which the frame is chosen again
         self._ground = self.add_layer(self._paint_ground)
         self._errors = self.add_layer(self._paint_errors, cached=False)
         self._points = self.add_layer(self._paint_points)
@@ -56,7 +57,8 @@ class FitPanel(Canvas):
         assert self.picture is not None
         if scatter.is_sample and picture.feature is not None:
             self.fetch((prepared, scatter, picture.feature), density, self._on_density_counted)
-        if self._points.depends_on(self.picture, view.hide_answers, self._cloud()):
+        self._is_edited = snapshot.in_gesture and (self._is_edited or picture != before)
+        if self._points.depends_on(self.picture, view.hide_answers, self._cloud(), self._is_edited):
             frame = self.picture.frame()
             if before is not None and before.column_indices == picture.column_indices:
                 held = self.axes.frame
