@@ -59,7 +59,9 @@ def test_names_say_what_is_compared(kind, names):
 def test_plain_rules_share_a_rate_adaptive_ones_take_their_own_and_a_trace_is_spared():
     trace = Run(0, Settings(alpha=9), trace=Trace([0], [[0, 0]], np.zeros((1, 2))))
     *runs, kept = compare("rules", Experiment(HOUSES, (trace,)), prepare(HOUSES)).runs
-    assert [each.settings for each in runs] == [Settings(rule, alpha) for rule, alpha in zip(RULE_NAMES, [0.3] * 4 + [None] * 3, strict=True)]
+    assert [each.settings for each in runs] == [
+        Settings(rule, alpha) for rule, alpha in zip(RULE_NAMES, [0.3] * 4 + [None] * 3, strict=True)
+    ]
     assert kept == trace
 
 
