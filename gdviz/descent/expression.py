@@ -196,6 +196,11 @@ class Evaluator:
             first, second = slots[operands[0]], slots[operands[1]] if len(operands) == 2 else None
             self._float_steps.append((_OPERATIONS[operation][0], first, second))
             self._array_steps.append((_OPERATIONS[operation][1], first, second))
+        last_use = {slot: step for step, (_, *used) in enumerate(self._array_steps) for slot in used}
+        self._spent: list[list[int]] = [[] for _ in worked]  # the slots that each step is the last to read
+        for slot, step in last_use.items():
+            if slot is not None and slot not in self._outputs:
+                self._spent[step].append(slot)
 
     def __call__(self, points: Any) -> Any:
         """Points of shape (..., size) give (..., outputs)."""
@@ -203,19 +208,29 @@ class Evaluator:
         if points.ndim == 1:
             # Descent asks for one point at a time, where floats are ten times quicker than arrays.
             try:
-                return np.array(self._work(self._float_steps, points.tolist()))
+                return np.array(self._at_point(points.tolist()))
             except (ArithmeticError, ValueError):
                 pass
-        with np.errstate(all="ignore"):
-            columns = self._work(self._array_steps, list(np.moveaxis(points, -1, 0)))
+        columns = self.over(*np.moveaxis(points, -1, 0))
         results = np.empty((*points.shape[:-1], len(columns)))
         for position, column in enumerate(columns):
             results[..., position] = column
         return results
 
-    def _work(self, steps: list[tuple[Operation, int, int | None]], values: list[Any]) -> list[Any]:
+    def over(self, *coordinates: Any) -> list[Any]:
+        """For arrays that broadcast: on a grid, what depends on x alone is worked out once for each x."""
+        values = [*coordinates, *self._numbers]
+        with np.errstate(all="ignore"):
+            for (operation, first, second), spent in zip(self._array_steps, self._spent, strict=True):
+                operands = (values[first],) if second is None else (values[first], values[second])
+                values.append(operation(*operands))
+                for slot in spent:
+                    values[slot] = None  # fresh memory costs more than the arithmetic
+        return [values[slot] for slot in self._outputs]
+
+    def _at_point(self, values: list[Any]) -> list[Any]:
         values += self._numbers
         keep = values.append
-        for operation, first, second in steps:
+        for operation, first, second in self._float_steps:
             keep(operation(values[first]) if second is None else operation(values[first], values[second]))
         return [values[slot] for slot in self._outputs]

@@ -39,6 +39,10 @@ class Landscape:
     def cost(self, theta: Floats) -> Floats:
         return self._cost(theta)[..., 0][()]
 
+    def cost_over(self, *coordinates: Floats) -> Floats:
+        """At x and y, which broadcast against each other."""
+        return np.broadcast_arrays(self._cost.over(*coordinates)[0], *coordinates)[0]
+
     def gradient(self, theta: Floats) -> Floats:
         return _where_defined(self._gradient(theta))
 

@@ -53,8 +53,8 @@ class Plane:
     def height(self, *coordinates: Floats) -> Floats:
         """At u and v, which broadcast against each other. NaN where the cost is undefined."""
         with np.errstate(all="ignore"):
-            if self.bowl is None:
-                cost = self.objective.cost(np.stack(np.broadcast_arrays(*coordinates), axis=-1))
+            if isinstance(self.objective, Landscape):
+                cost = self.objective.cost_over(*map(np.asarray, coordinates))
                 return np.where(np.isfinite(cost), cost, np.nan)
             offsets = [along - centre for along, centre in zip(coordinates, self.minima[0], strict=True)]
             last = (self.root[-1, -1] * offsets[-1]) ** 2

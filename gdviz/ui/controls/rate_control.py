@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from functools import partial
+from time import perf_counter
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -22,6 +23,7 @@ from gdviz.ui.widgets.slider import Slider
 
 _NUDGES_PER_DECADE = 20
 _AUTOMATIC_DIGITS = 4
+_BETWEEN_SURVEYS = 0.4  # seconds, in a drag
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,7 @@ class RateControl(QWidget):
         self._state, self._selection = state, Selection(state, self)
         self._field_ems = 4.8 if inline else 6.4
         self._lane = f"zones-{id(self)}"
+        self._next_survey = 0.0
         self._surveyed: tuple[Objective, Settings] | None = None
         self._awaiting = True  # the track still belongs to another problem, so its zones are not shown
         self.track = Track()
@@ -149,13 +152,13 @@ class RateControl(QWidget):
         settings = replace(
             settings, alpha=None, steps=None, tolerance=None, start=settings.start if fits else None
         )
-        # A dragged start moves only the slow zone's edge, which can wait for the drop.
-        held = (
-            self._state.document.in_gesture and self._surveyed is not None and self._surveyed[0] is objective
-        )
+        # A dragged start moves only the slow zone's edge, which can wait for the drop. A dragged point moves
+        # the limits, which need not be redone for every frame.
+        same_data = self._surveyed is not None and self._surveyed[0] is objective
+        held = self._state.document.in_gesture and (same_data or perf_counter() < self._next_survey)
         if (objective, settings) == self._surveyed or held:
             return
-        self._surveyed = objective, settings
+        self._surveyed, self._next_survey = (objective, settings), perf_counter() + _BETWEEN_SURVEYS
         if _is_quick(objective, settings):
             self._state.jobs.cancel(self._lane)
             self._adopt(_survey(objective, settings))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QGraphicsItem
 
@@ -15,7 +15,8 @@ from gdviz.ui.theme import LIGHT, Theme, tint
 class Layer:
     def __init__(self, update: Callable[[], None], draw: Callable[[Ink], None], cached: bool) -> None:
         self.update, self.draw, self.cached = update, draw, cached
-        self.picture: QPixmap | None = None  # with the cached layers just below it already in it
+        self.picture = QPixmap()  # with the cached layers just below it already in it
+        self.stale = True
         self._key: object = None
 
     def depends_on(self, *key: object) -> bool:
@@ -27,7 +28,7 @@ class Layer:
         return True
 
     def forget(self) -> None:
-        self._key = self.picture = None
+        self._key, self.stale = None, True
         self.update()
 
 
@@ -90,18 +91,23 @@ class Stack(QGraphicsItem):
                 below, redrawn = None, False
                 self._paint_with(layer.draw, painter)
                 continue
-            if redrawn or layer.picture is None or layer.picture.devicePixelRatio() != ratio:
-                picture = self._blank(ratio, layer is self._layers[0]) if below is None else below.copy()
-                with QPainter(picture) as onto_picture:
-                    self._paint_with(layer.draw, onto_picture)
-                layer.picture, redrawn = picture, True
+            if redrawn or layer.stale or layer.picture.devicePixelRatio() != ratio:
+                self._redraw(layer, below, ratio)
+                redrawn = True
             below = layer.picture
 
-    def _blank(self, ratio: float, opaque: bool) -> QPixmap:
-        picture = QPixmap(math.ceil(self._bounds.width() * ratio), math.ceil(self._bounds.height() * ratio))
-        picture.setDevicePixelRatio(ratio)
-        picture.fill(self._theme.card if opaque else Qt.GlobalColor.transparent)
-        return picture
+    def _redraw(self, layer: Layer, below: QPixmap | None, ratio: float) -> None:
+        size = QSize(math.ceil(self._bounds.width() * ratio), math.ceil(self._bounds.height() * ratio))
+        if layer.picture.size() != size:  # otherwise its memory serves again, which is much quicker
+            layer.picture = QPixmap(size)
+        layer.picture.setDevicePixelRatio(ratio)
+        if below is None:
+            layer.picture.fill(self._theme.card if layer is self._layers[0] else Qt.GlobalColor.transparent)
+        with QPainter(layer.picture) as painter:
+            if below is not None:
+                painter.drawPixmap(0, 0, below)
+            self._paint_with(layer.draw, painter)
+        layer.stale = False
 
     def _paint_with(self, draw: Callable[[Ink], None], painter: QPainter, fine: bool = False) -> None:
         painter.save()
