@@ -8,7 +8,7 @@ from gdviz.arrays import Floats, Mask
 from gdviz.descent.landscapes import Landscape
 from gdviz.descent.least_squares import EPSILON
 from gdviz.descent.objective import Objective
-from gdviz.descent.valleys import width
+from gdviz.descent.valleys import directions_around, width
 
 _PROBE = 1e-3  # of the span: well beyond the distance at which a run counts as converged
 
@@ -56,9 +56,8 @@ def way_down(objective: Objective, point: Floats) -> Floats:
 
 def _ring(objective: Objective, points: Floats) -> tuple[Floats, Floats]:
     """Directions round each point, its curvature's axes among them, and each one's rise above rounding."""
-    turns = np.linspace(0, 2 * np.pi, 24 if objective.size > 1 else 2, endpoint=False)
-    compass = np.column_stack([np.cos(turns), np.sin(turns)])[:, : objective.size]
-    directions = np.einsum("kij,dj->kdi", _curvature(objective, points)[1], compass)
+    curvatures, axes = _curvature(objective, points)
+    directions = directions_around(curvatures, np.swapaxes(axes, -1, -2))
     here = objective.cost(points)[:, None]
     rises = objective.cost(points[:, None] + _PROBE * span_of(objective) * directions) - here
     noise = 8 * EPSILON * np.abs(here) + 1e-12 * np.nan_to_num(np.abs(rises)).max(axis=-1, keepdims=True)

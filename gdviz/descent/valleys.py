@@ -10,6 +10,7 @@ Window = tuple[tuple[float, float], ...]  # (low, high) for each parameter
 
 _MOST_MINIMA = 100
 _POLISHING_ROUNDS = 60
+_BESIDE = np.geomspace(1e-4, 0.1, 24)  # radians
 _SAME_PLACE = 1e-3  # of the window's width
 
 
@@ -64,6 +65,16 @@ def distinct(surface: Smooth, minima: Floats, span: float) -> Floats:
     return kept
 
 
+def directions_around(curvatures: Floats, axes: Floats) -> Floats:
+    """For each point, unit directions in which to look for a way down. `axes` are rows, flattest first."""
+    size = curvatures.shape[-1]
+    turns = np.linspace(0, 2 * np.pi, 24 if size > 1 else 2, endpoint=False)
+    if size > 1 and (np.abs(curvatures[:, 0]) < 1e-5 * curvatures[:, 1]).any():
+        # Beside a flat axis, the way down can be a thin curved wedge, as on Peano's surface.
+        turns = np.concatenate([turns, _BESIDE, -_BESIDE, np.pi + _BESIDE, np.pi - _BESIDE])
+    return np.column_stack([np.cos(turns), np.sin(turns)])[:, :size] @ axes
+
+
 def _cost(surface: Smooth, points: Floats) -> Floats:
     costs = surface.cost(points)
     return np.where(np.isfinite(costs), costs, np.inf)
@@ -114,11 +125,7 @@ def _polish(surface: Smooth, points: Floats, span: float) -> Floats:
 
 def _is_minimum(surface: Smooth, points: Floats, span: float) -> Mask:
     """The cost rises on all sides, and less steeply than it does out of a pole."""
-    _, vectors = _curvature(surface, points)
-    compass = _compass(points.shape[-1])
-    directions = np.concatenate(
-        [np.broadcast_to(compass, (len(points), *compass.shape)), vectors, -vectors], 1
-    )
+    directions = directions_around(*_curvature(surface, points))
     far, near = (
         surface.cost(points[:, None] + reach * span * directions) - surface.cost(points)[:, None]
         for reach in (1e-3, 1e-5)

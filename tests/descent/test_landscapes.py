@@ -1,7 +1,10 @@
 import numpy as np
 import pytest
 
+from gdviz.descent.formula import formula_landscape
 from gdviz.descent.landscapes import LANDSCAPE_NAMES, named_landscape
+from gdviz.descent.loop import run
+from gdviz.descent.settings import Settings
 from gdviz.findings import Refusal
 from gdviz.text.landscapes import landscape_title
 from gdviz.text.messages import sentence
@@ -43,3 +46,10 @@ def test_unknown_name_lists_the_choices():
     with pytest.raises(Refusal) as caught:
         named_landscape("alps")
     assert "himmelblau" in sentence(caught.value)
+
+
+def test_a_point_that_is_lowest_along_every_line_need_not_be_a_minimum():
+    peano = formula_landscape("(y - x^2)(y - 2x^2)")  # negative between the two parabolas
+    assert not len(peano.minima)
+    assert run(peano, Settings(start=(0, 0), steps=5)).verdict.status == "unfinished"
+    assert run(formula_landscape("x^4 + y^2"), Settings(start=(0, 0), steps=5)).verdict.status == "converged"
