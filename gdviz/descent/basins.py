@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdviz.arrays import Floats, Indices, read_only
-from gdviz.descent.factoring import Pause, no_pause, slices
 from gdviz.descent.landscapes import Landscape
 from gdviz.descent.loop import finish_many
 from gdviz.descent.settings import Settings
 from gdviz.descent.stopping import step_limit
 from gdviz.descent.valleys import Window, distinct, grid, settle, width
+from gdviz.pausing import Pause, no_pause, slices
 
 _NEAR = 0.01  # of the window's width: about the size of a marker
 _STARTS_AT_ONCE = 4096

@@ -6,10 +6,11 @@ from enum import Enum, auto
 import numpy as np
 
 from gdviz.arrays import Floats, read_only
-from gdviz.descent.factoring import Extent, Pause, factor_rows, no_pause
+from gdviz.descent.factoring import Extent, factor_rows
 from gdviz.descent.least_squares import EPSILON, LeastSquares
 from gdviz.descent.settings import MAX_PARAMETERS, Scaling
 from gdviz.findings import Refusal
+from gdviz.pausing import Pause, no_pause
 
 # Within this, squares and products of values, and the growth of a diverging run, stay finite.
 LARGEST_VALUE = 1e120

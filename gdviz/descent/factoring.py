@@ -1,23 +1,11 @@
 """The one pass over the rows: their ranges, and a QR factor that stands in for them ever after."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from gdviz.arrays import Floats
-
-Pause = Callable[[], None]
-
-
-def no_pause() -> None:
-    """The `pause` of work that nobody is waiting to interrupt."""
-
-
-def slices(rows: int, length: int, pause: Pause = no_pause) -> Iterator[slice]:
-    for first in range(0, rows, length):
-        yield slice(first, first + length)
-        pause()
+from gdviz.pausing import Pause, slices
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gdviz.arrays import Floats, Indices, read_only
-from gdviz.descent.factoring import slices
 from gdviz.descent.settings import Scaling
+from gdviz.pausing import slices
 
 if TYPE_CHECKING:
     from gdviz.descent.dataset import Dataset

@@ -9,7 +9,6 @@ import numpy as np
 
 from gdviz.arrays import Floats, read_only
 from gdviz.descent.batches import batches_of, step_gradients
-from gdviz.descent.factoring import Pause, no_pause
 from gdviz.descent.judging import judge
 from gdviz.descent.objective import Objective
 from gdviz.descent.rates import alpha_of
@@ -20,6 +19,7 @@ from gdviz.descent.stepping import blocks
 from gdviz.descent.stopping import Ending, Watch, step_limit
 from gdviz.descent.trajectory import Trajectory
 from gdviz.findings import Refusal
+from gdviz.pausing import Pause, no_pause
 
 __all__ = ["descend", "finish_many", "random_start", "run", "start_of"]
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from gdviz.arrays import Floats, Mask
 from gdviz.descent.batches import batches_of
-from gdviz.descent.factoring import Pause, no_pause, slices
 from gdviz.descent.forecast import Forecast
 from gdviz.descent.least_squares import LeastSquares
 from gdviz.descent.loop import run
@@ -17,6 +16,7 @@ from gdviz.descent.settings import Settings
 from gdviz.descent.starts import start_of
 from gdviz.descent.stepping import plain_blocks
 from gdviz.descent.stopping import Watch, default_steps
+from gdviz.pausing import Pause, no_pause, slices
 
 _SIMULATED_STEPS = 5000
 

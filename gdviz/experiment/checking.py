@@ -10,7 +10,6 @@ import numpy as np
 
 from gdviz.arrays import Mask
 from gdviz.descent.batches import batches_of
-from gdviz.descent.factoring import Pause, no_pause
 from gdviz.descent.least_squares import LeastSquares
 from gdviz.descent.rates import alpha_of
 from gdviz.descent.rules import RULES
@@ -20,6 +19,7 @@ from gdviz.descent.trace import Trace
 from gdviz.experiment.logs import read_trace, read_trace_text
 from gdviz.experiment.prepared import Prepared
 from gdviz.experiment.replays import Replay, agreeing_rows, fits, fitting_alpha, in_stages, weighted
+from gdviz.pausing import Pause, no_pause
 
 __all__ = ["CheckResult", "Clue", "Finding", "Fit", "check", "read_trace", "read_trace_text"]
 

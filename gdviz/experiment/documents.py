@@ -5,8 +5,8 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
-from gdviz.descent.factoring import Pause, no_pause
 from gdviz.findings import Refusal
+from gdviz.pausing import Pause, no_pause
 
 
 class BadFile(Enum):

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdviz.descent.factoring import Pause
 from gdviz.descent.loop import run
 from gdviz.descent.rates import alpha_of
 from gdviz.descent.settings import Settings
 from gdviz.descent.trace import Trace
 from gdviz.experiment.model import MAX_RUNS, Experiment, Run
 from gdviz.experiment.prepared import Prepared
+from gdviz.pausing import Pause
 
 _EXAMPLE_STEPS = 20
 

@@ -1,25 +1,21 @@
 """Every step of a run, as CSV."""
 
 import csv
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
-from gdviz.descent.factoring import slices
 from gdviz.descent.trajectory import Trajectory
 from gdviz.experiment.atomic import replacing
 from gdviz.experiment.prepared import Prepared
+from gdviz.pausing import Pause, no_pause, slices
 from gdviz.tables.writing import safe_cell
 
 _NUMBERS_AT_ONCE = 3000
 
 
 def write_history(
-    prepared: Prepared,
-    trajectory: Trajectory,
-    path: Path | str,
-    progress: Callable[[float], None] = lambda _done: None,
+    prepared: Prepared, trajectory: Trajectory, path: Path | str, pause: Pause = no_pause
 ) -> None:
     """Columns: step, cost, θ in the user's units, and with data θ in the descent's coordinates. All exact."""
     header = [safe_cell(name) for name in ("step", "cost", *_theta_names(prepared))]
@@ -29,7 +25,7 @@ def write_history(
             file.write("\ufeff")  # without this mark, Excel reads UTF-8 as the local code page
         csv.writer(file).writerow(header)
         for part in slices(len(trajectory.cost), max(1, _NUMBERS_AT_ONCE // len(header))):
-            progress(part.start / len(trajectory.cost))
+            pause(part.start / len(trajectory.cost))
             theta = trajectory.theta[part]
             with np.errstate(all="ignore"):
                 columns = [trajectory.objective.to_user(theta), theta] if prepared.data else [theta]

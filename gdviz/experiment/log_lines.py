@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from gdviz.descent.factoring import Pause
 from gdviz.descent.trace import BadTrace
 from gdviz.findings import Refusal
+from gdviz.pausing import Pause
 
 # "listed" numbers stand unnamed in brackets; "plain" ones have no name that says what they are.
 Role = Literal["step", "cost", "other", "scaled", "theta", "bias", "listed", "plain"]

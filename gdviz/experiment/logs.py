@@ -11,11 +11,11 @@ import numpy as np
 from numpy.dtypes import StringDType
 
 from gdviz.arrays import Floats, Indices
-from gdviz.descent.factoring import Pause, no_pause, slices
 from gdviz.descent.settings import MAX_STEPS
 from gdviz.descent.trace import BadTrace, Trace
 from gdviz.experiment.log_lines import EMPTY_CELL, MAYBE_THETA, NAMED_THETA, Label, Record, label_of, records
 from gdviz.findings import Refusal
+from gdviz.pausing import Pause, no_pause, slices
 from gdviz.tables.reader import read_table
 from gdviz.tables.sources import decode, read_bytes
 from gdviz.tables.workbooks import SIGNATURES

@@ -8,7 +8,6 @@ import numpy as np
 
 from gdviz.arrays import Indices, read_only
 from gdviz.descent.dataset import Dataset, count_parameters
-from gdviz.descent.factoring import Pause, no_pause
 from gdviz.descent.formula import formula_landscape
 from gdviz.descent.landscapes import Landscape, named_landscape
 from gdviz.descent.loop import descend
@@ -18,6 +17,7 @@ from gdviz.descent.trace import trace_trajectory
 from gdviz.descent.trajectory import Trajectory
 from gdviz.experiment.model import NamedLandscape, Problem, Regression, Run
 from gdviz.findings import Note, Refusal
+from gdviz.pausing import Pause, no_pause
 
 _ROWS_NAMED = 8
 _MOST_CELLS = 250_000_000  # 2 GB
@@ -79,6 +79,7 @@ def prepare(problem: Problem, pause: Pause = no_pause) -> Prepared:
 
 
 def run_of(prepared: Prepared, run: Run) -> Iterator[Trajectory]:
+    """Ever longer views of the run's path. Nothing is computed, or refused, until the first is asked for."""
     objective = prepared.objective(run.settings)
     if run.trace is None:
         yield from descend(objective, run.settings)

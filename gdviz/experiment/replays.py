@@ -10,7 +10,6 @@ import numpy as np
 
 from gdviz.arrays import Floats, Indices
 from gdviz.descent.batches import step_gradients
-from gdviz.descent.factoring import Pause
 from gdviz.descent.least_squares import LeastSquares
 from gdviz.descent.objective import Objective
 from gdviz.descent.rates import automatic_alpha
@@ -19,6 +18,7 @@ from gdviz.descent.settings import Settings
 from gdviz.descent.stepping import blocks, has_step_matrix, plain_blocks, squared_blocks
 from gdviz.descent.stopping import Watch
 from gdviz.descent.trace import Trace
+from gdviz.pausing import Pause
 
 # What a faulty program uses as its gradient, from the true gradient function, the step, its α and θ.
 Fault = Callable[[Gradient, int, Any, Floats], Floats]

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 
 from gdviz.arrays import Floats
-from gdviz.descent.factoring import Pause, no_pause
 from gdviz.descent.trace import Trace
 from gdviz.experiment.atomic import replacing
 from gdviz.experiment.documents import BadFile, read_json
 from gdviz.experiment.model import Experiment, Formula, NamedLandscape, Problem, Run
 from gdviz.findings import Refusal
+from gdviz.pausing import Pause, no_pause
 from gdviz.tables.words import ColumnWords
 from gdviz.version import VERSION as GDVIZ_VERSION
 

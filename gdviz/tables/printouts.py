@@ -8,6 +8,8 @@ from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 
+from gdviz.pausing import Pause
+
 Rewrite = Callable[[str], str]
 
 _HEAD = 4096
@@ -76,7 +78,7 @@ _FORMS: dict[str, tuple[str, Rewrite]] = {
 }
 
 
-def plain_rows(text: str, pause: Callable[[], None]) -> str:
+def plain_rows(text: str, pause: Pause) -> str:
     """The text itself, unless it is in one of these forms."""
     head = _unix(text[:_HEAD])
     if len(text) <= _LONGEST_LISTS and (columns := _from_lists(_unix(text))):
@@ -96,7 +98,7 @@ def _unix(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def _rewritten(text: str, rewrites: list[Rewrite], pause: Callable[[], None]) -> str:
+def _rewritten(text: str, rewrites: list[Rewrite], pause: Pause) -> str:
     parts, start = [], 0
     while start < len(text):
         end = text.find("\n", start + _AT_ONCE) + 1 or len(text)

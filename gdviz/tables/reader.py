@@ -4,11 +4,13 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
 import numpy as np
 
 from gdviz.findings import Note, Refusal
+from gdviz.pausing import no_pause
 from gdviz.tables import limits
 from gdviz.tables.assembly import Assembly
 from gdviz.tables.body import Block, Body
@@ -85,23 +87,21 @@ class Reading:
 
 
 def read_table(
-    path: str | os.PathLike[str], options: ReadOptions = AUTOMATIC, progress: Progress | None = None
+    path: str | os.PathLike[str], options: ReadOptions = AUTOMATIC, progress: Progress = no_pause
 ) -> Reading:
     """Read a text file or a workbook. `progress` gets the share done every few ms; it may raise to cancel."""
-    report = progress or _ignore
-    return _read(open_source(path, options, lambda: report(0.0)), report)
+    return _read(open_source(path, options, partial(progress, 0.0)), progress)
 
 
-def read_text(text: str, options: ReadOptions = AUTOMATIC, progress: Progress | None = None) -> Reading:
-    report = progress or _ignore
-    return _read(TextSource(text, options, lambda: report(0.0)), report)
+def read_text(text: str, options: ReadOptions = AUTOMATIC, progress: Progress = no_pause) -> Reading:
+    return _read(TextSource(text, options, partial(progress, 0.0)), progress)
 
 
 def preview(path_or_text: os.PathLike[str] | str, options: ReadOptions = AUTOMATIC) -> Reading:
     """The first rows of a file, given as a `Path`, or of a text, given as a `str`."""
     if isinstance(path_or_text, str):
-        return _read(TextSource(path_or_text, options, lambda: None), _ignore, pieces=1)
-    return _read(open_source(path_or_text, options, lambda: None), _ignore, pieces=1)
+        return _read(TextSource(path_or_text, options, no_pause), no_pause, pieces=1)
+    return _read(open_source(path_or_text, options, no_pause), no_pause, pieces=1)
 
 
 def split_block(text: str) -> list[list[str]]:
@@ -120,15 +120,11 @@ def split_block(text: str) -> list[list[str]]:
         return [line.split(separator) for line in text.splitlines()]
 
 
-def _ignore(done: float) -> None:
-    pass
-
-
 def _read(source: Source, report: Progress, pieces: int | None = None) -> Reading:
     options = source.options
-    layout = find_layout(first_rows(source, lambda: report(0.0)), options)
+    layout = find_layout(first_rows(source, partial(report, 0.0)), options)
     if pieces is None and isinstance(source, TextSource):
-        source.check_length(lambda: report(0.0))
+        source.check_length(partial(report, 0.0))
     limits.check_shape(0, len(layout.names))
 
     def new_body() -> Body:

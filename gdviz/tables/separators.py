@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
 from gdviz.findings import Refusal
+from gdviz.pausing import Pause, no_pause
 from gdviz.tables.forms import is_value, is_word
 from gdviz.tables.options import SEPARATORS, SPACES
 from gdviz.tables.splitting import split_rows
@@ -36,7 +37,7 @@ class _Score(NamedTuple):
     splits: bool = True
 
 
-def find_separator(text: str, pause: Callable[[], None] = lambda: None) -> str:
+def find_separator(text: str, pause: Pause = no_pause) -> str:
     if declared := declared_separator(text):
         return declared
     head = text[:_SAMPLE_CHARACTERS]

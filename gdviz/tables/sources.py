@@ -3,12 +3,13 @@
 import os
 import re
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
 from gdviz.findings import Note, Refusal
+from gdviz.pausing import Pause
 from gdviz.tables import limits, workbooks
 from gdviz.tables.causes import Assumed, BadTable
 from gdviz.tables.layout import is_blank, usual_width
@@ -16,8 +17,6 @@ from gdviz.tables.options import SPACES, ReadOptions
 from gdviz.tables.printouts import plain_rows
 from gdviz.tables.separators import find_separator
 from gdviz.tables.splitting import Piece, Row, Splitter, rows_of
-
-Pause = Callable[[], None]
 
 _ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x19\x1c-\x1e]")

@@ -2,9 +2,10 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import IO
 
+from gdviz.pausing import Pause, no_pause
 from gdviz.tables.forms import NumberForm, cell_form
 from gdviz.tables.table import Column, Table
 
@@ -34,7 +35,7 @@ def block_text(table: Table, rows: Iterable[int], columns: Iterable[int]) -> str
     return text.getvalue().removesuffix("\n")
 
 
-def write_table(table: Table, text_file: IO[str], pause: Callable[[], None] = lambda: None) -> None:
+def write_table(table: Table, text_file: IO[str], pause: Pause = no_pause) -> None:
     """Every row as comma-separated text, under a header that keeps the units."""
     writer = csv.writer(text_file, lineterminator="\n")
     writer.writerow(safe_cell(column.label) for column in table.columns)

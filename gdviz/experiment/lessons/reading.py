@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from gdviz.bundled import resource
-from gdviz.descent.factoring import Pause, no_pause
 from gdviz.experiment.documents import read_bytes
 from gdviz.experiment.lessons.causes import BadLesson
 from gdviz.experiment.lessons.model import Lesson
 from gdviz.experiment.lessons.wording import Text
 from gdviz.findings import Refusal
+from gdviz.pausing import Pause, no_pause
 
 FORMAT = "gdviz lesson"
 VERSION = 1

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from gdviz.descent.factoring import Pause
 from gdviz.descent.settings import Settings
 from gdviz.descent.trajectory import Trajectory
 from gdviz.experiment.lessons.causes import BadLesson
@@ -16,6 +15,7 @@ from gdviz.experiment.lessons.wording import facts_in
 from gdviz.experiment.model import Experiment, Formula, NamedLandscape, Problem, Regression, Run
 from gdviz.experiment.prepared import Prepared, prepare, run_of
 from gdviz.findings import Refusal
+from gdviz.pausing import Pause
 from gdviz.tables.samples import SAMPLE_KEYS, load_sample
 from gdviz.tables.table import Column, Table
 

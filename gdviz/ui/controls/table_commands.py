@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QApplication
 
+from gdviz.pausing import Pause
 from gdviz.tables import edits
 from gdviz.tables.reader import split_block
 from gdviz.tables.table import Table
@@ -109,7 +110,7 @@ class TableCommands:
             QApplication.clipboard().setText(block_text(table, rows, columns))
             return
 
-        def spell(pause: Callable[..., None]) -> str:
+        def spell(pause: Pause) -> str:
             pieces, step = [], _QUICK_CELLS // len(columns) + 1
             for start in range(0, len(rows), step):
                 pieces.append(block_text(table, rows[start : start + step], columns))

@@ -1,6 +1,5 @@
 """Check my code: the student's θ history goes in, and comes out as a finding and a run."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -17,6 +16,7 @@ from gdviz.experiment.logs import read_trace_text, text_of_log
 from gdviz.experiment.model import Problem, Run
 from gdviz.experiment.prepared import Prepared
 from gdviz.findings import Refusal
+from gdviz.pausing import Pause
 from gdviz.text.checking import explain_check
 from gdviz.text.language import _, passage
 from gdviz.text.messages import sentence
@@ -235,7 +235,7 @@ class CheckDialog(QDialog):
             self._is_due = True
         else:
 
-            def work(pause: Callable[..., None]) -> CheckResult:
+            def work(pause: Pause) -> CheckResult:
                 trace = read_trace_text(log, prepared.objective(settings).size, pause)
                 return check(prepared, settings, trace, pause)
 

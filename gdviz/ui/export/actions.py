@@ -16,10 +16,11 @@ from gdviz.experiment.history import write_history
 from gdviz.experiment.prepared import Prepared
 from gdviz.experiment.script import numpy_script
 from gdviz.findings import Refusal
+from gdviz.pausing import Pause
 from gdviz.text.exports import CannotExport
 from gdviz.text.language import _
 from gdviz.ui.commands import Command, Entries, Submenu
-from gdviz.ui.export.picture import Pause, Picture, pixels_for
+from gdviz.ui.export.picture import Picture, pixels_for
 from gdviz.ui.export.relay import Relay
 from gdviz.ui.export.slide import PANEL_TITLES, Panel, Slide, objection
 from gdviz.ui.files.origins import Imported

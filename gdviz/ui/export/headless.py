@@ -8,6 +8,7 @@ from shiboken6 import delete
 
 from gdviz.experiment.model import Experiment
 from gdviz.findings import Refusal
+from gdviz.pausing import no_pause
 from gdviz.text.exports import CannotExport
 from gdviz.ui.export.picture import Picture, pixels_for
 from gdviz.ui.export.slide import PANEL_TITLES, Panel, Slide, objection
@@ -45,7 +46,7 @@ def render(
     _start_qt()
     slide = Slide(chosen, with_finding(snapshot), pixels)
     try:
-        Picture(slide, lambda task: task(), lambda *_fraction: None).write(Path(output))
+        Picture(slide, lambda task: task(), no_pause).write(Path(output))
     finally:
         delete(slide)
 

@@ -10,6 +10,7 @@ from PySide6.QtGui import QImage
 
 from gdviz.experiment.atomic import replacing
 from gdviz.findings import Refusal
+from gdviz.pausing import Pause
 from gdviz.text.exports import CannotExport
 from gdviz.ui.export import formats, pacing
 from gdviz.ui.export.slide import Panel, Slide, usual_size
@@ -20,7 +21,6 @@ _SHARPNESS = 3  # of a PNG; the whole slide then fills a 4K screen
 _GIF_WIDTH = 1280
 _LEAST_SIDE, _MOST_SIDE, _MOST_GIF_SIDE = 200, 8000, 2560
 
-Pause = Callable[..., None]
 OnGuiThread = Callable[[Callable[[], Any]], Any]
 
 

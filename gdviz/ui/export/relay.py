@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from gdviz.pausing import Pause
 from gdviz.ui.state.courtesy import Cancelled
 
 _PATIENCE = 0.02  # seconds between looks at whether the job is still wanted
@@ -18,7 +19,7 @@ class Relay(QObject):
         super().__init__(parent)
         self._asked.connect(self._on_asked, Qt.ConnectionType.QueuedConnection)
 
-    def call(self, pause: Callable[..., None], task: Callable[[], Any]) -> Any:
+    def call(self, pause: Pause, task: Callable[[], Any]) -> Any:
         """Wait for `task`, which gets a turn of the event loop to itself.
 
         A cancelled job stops waiting, for a window that is closing waits for the job in turn.

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from gdviz.experiment.model import Experiment, Regression
 from gdviz.experiment.storage import is_experiment_file, load_experiment
 from gdviz.findings import Note, Refusal
+from gdviz.pausing import Pause
 from gdviz.tables.causes import Doubt
 from gdviz.tables.choosing import default_features, default_target
 from gdviz.tables.options import ReadOptions
@@ -149,7 +150,7 @@ def _model_of(experiment: Experiment) -> Regression | None:
     return experiment.problem if isinstance(experiment.problem, Regression) else None
 
 
-def _read(request: Request, pause: Callable[..., None]) -> _Outcome:
+def _read(request: Request, pause: Pause) -> _Outcome:
     source, options = request.source, request.reading_options
     reading = (
         read_table(source, options, pause) if isinstance(source, Path) else read_text(source, options, pause)

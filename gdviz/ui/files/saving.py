@@ -11,6 +11,7 @@ from gdviz.experiment.atomic import replacing
 from gdviz.experiment.model import Experiment
 from gdviz.experiment.storage import SUFFIX, save_experiment
 from gdviz.findings import Refusal
+from gdviz.pausing import Pause
 from gdviz.tables.table import Table
 from gdviz.tables.writing import write_table
 from gdviz.text.language import _
@@ -71,7 +72,7 @@ class Saver:
     def _write(
         self,
         path: Path,
-        work: Callable[[Callable[..., None]], None],
+        work: Callable[[Pause], None],
         then: Callable[[], None],
         retry: Callable[[], None],
     ) -> None:
@@ -96,7 +97,7 @@ class Saver:
         return self._recent.folder() / (stem + ending)
 
 
-def _write_csv(table: Table, path: Path, pause: Callable[..., None]) -> None:
+def _write_csv(table: Table, path: Path, pause: Pause) -> None:
     with replacing(path) as file:
         file.write("\ufeff")  # without it, Excel reads UTF-8 as the local code page
         write_table(table, file, pause)

@@ -12,13 +12,14 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResize
 from PySide6.QtWidgets import QSizePolicy
 
 from gdviz.arrays import Floats
+from gdviz.pausing import Pause, no_pause
 from gdviz.ui.panels.ink import Ink
 from gdviz.ui.panels.layers import Layer, Stack
 from gdviz.ui.state.snapshot import Snapshot
 from gdviz.ui.widgets.basic import claims_key, ends_a_drag
 
 Drag = Callable[[Floats], None]
-Work = Callable[[Callable[..., None]], Any]
+Work = Callable[[Pause], Any]
 REACH = 12.0  # pixels within which the pointer takes hold of something
 _CLICK_SLACK = 4.0
 _ARROWS = {
@@ -31,7 +32,7 @@ _ZOOM_KEYS = {Qt.Key.Key_Plus: 1, Qt.Key.Key_Equal: 1, Qt.Key.Key_Minus: -1}
 
 
 def _at_once(work: Work, done: Callable[[Any], None]) -> None:
-    done(work(lambda *_: None))
+    done(work(no_pause))
 
 
 class Canvas(GraphicsView):

@@ -1,6 +1,5 @@
 """Optional drawings over the contour map, each of which explains one idea."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,6 +12,7 @@ from gdviz.descent.landscapes import Landscape
 from gdviz.descent.plane import Plane
 from gdviz.descent.relief import Relief
 from gdviz.descent.settings import Settings
+from gdviz.pausing import Pause
 from gdviz.text.language import _
 from gdviz.text.numbers import format_number
 from gdviz.ui.panels.axes import Axes
@@ -129,7 +129,7 @@ def without_start(settings: Settings) -> Settings:
     return replace(settings, start=None, start_is_scaled=False)
 
 
-def map_basins(landscape: Landscape, settings: Settings, frame: Frame, pause: Callable[[], None]) -> BasinMap:
+def map_basins(landscape: Landscape, settings: Settings, frame: Frame, pause: Pause) -> BasinMap:
     shape = _BASIN_CELLS if landscape.size == 2 else (1, 600)
     return BasinMap(landscape, frame, basins(landscape, settings, frame.window, shape, pause))
 

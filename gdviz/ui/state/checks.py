@@ -1,11 +1,11 @@
 """Keeps the checker's finding up to date while the selected run is someone's own θ history."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject
 
+from gdviz.pausing import Pause, no_pause
 from gdviz.ui.state.jobs import Jobs
 from gdviz.ui.state.playback import Playback
 from gdviz.ui.state.snapshot import Snapshot
@@ -32,7 +32,7 @@ class Checks(QObject):
             )
 
 
-def with_finding(snapshot: Snapshot, pause: Callable[[], None] = lambda: None) -> Snapshot:
+def with_finding(snapshot: Snapshot, pause: Pause = no_pause) -> Snapshot:
     """For an export, which cannot wait for a later frame."""
     if not _lacks_finding(snapshot):
         return snapshot
@@ -44,7 +44,7 @@ def _lacks_finding(snapshot: Snapshot) -> bool:
     return state is not None and state.run.trace is not None and snapshot.finding is None
 
 
-def _check(snapshot: Snapshot, pause: Callable[[], None]) -> Checked:
+def _check(snapshot: Snapshot, pause: Pause) -> Checked:
     from gdviz.experiment.checking import check
 
     prepared, run = snapshot.prepared, snapshot.results.experiment.run()

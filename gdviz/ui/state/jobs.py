@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QThread, Signal
 
 from gdviz.findings import Refusal
+from gdviz.pausing import Pause
 from gdviz.text.desktop import Fault
 from gdviz.ui.state.courtesy import Cancelled, Courtesy
 
@@ -16,14 +17,14 @@ _PROGRESS_INTERVAL = 0.05
 
 
 class Job(QThread):
-    """Its work is handed `pause`, to call every few milliseconds, with the fraction done if it knows it."""
+    """Runs one piece of work, whose `pause` reports progress and raises once the job is cancelled."""
 
     progressed = Signal(float)
 
     def __init__(
         self,
         lane: str,
-        work: Callable[[Callable[..., None]], Any],
+        work: Callable[[Pause], Any],
         done: Callable[[Any], None],
         refused: Callable[[Refusal], None],
         courtesy: Courtesy,
@@ -81,7 +82,7 @@ class Jobs(QObject):
     def submit(
         self,
         lane: str,
-        work: Callable[[Callable[..., None]], _Result],
+        work: Callable[[Pause], _Result],
         done: Callable[[_Result], None],
         refused: Callable[[Refusal], None] | None = None,
     ) -> None:

@@ -1,12 +1,13 @@
 """An experiment's trajectories, computed a slice at a time. The worker and export both drive this."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from gdviz.descent.trajectory import Trajectory
 from gdviz.experiment.model import Experiment, Run
 from gdviz.experiment.prepared import Prepared, prepare, run_of
 from gdviz.findings import Refusal
+from gdviz.pausing import Pause, no_pause
 from gdviz.ui.state.scatter import Scatter, survey
 
 
@@ -23,7 +24,7 @@ class Results:
 
 
 class Computation:
-    def __init__(self, pause: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, pause: Pause = no_pause) -> None:
         self._pause = pause
         self._experiment: Experiment | None = None
         self._prepared: Prepared | None = None
@@ -50,7 +51,7 @@ class Computation:
         self._runs = wanted
         if self._prepared is not None:
             for slot in wanted.keys() - self._outcomes.keys():
-                self._unfinished[slot] = self._steps(self._prepared, wanted[slot])
+                self._unfinished[slot] = run_of(self._prepared, wanted[slot])
                 self._advance(slot)
 
     def advance(self) -> None:
@@ -76,10 +77,6 @@ class Computation:
         if self._prepared.data is not None:
             self._scatter = survey(self._prepared.data, self._pause)
 
-    @staticmethod
-    def _steps(prepared: Prepared, run: Run) -> Iterator[Trajectory]:
-        yield from run_of(prepared, run)  # as a generator, so that every refusal arises in `_advance`
-
     def _advance(self, slot: int) -> None:
         steps = self._unfinished.pop(slot)
         try:
@@ -93,7 +90,7 @@ class Computation:
                 self._unfinished[slot] = steps
 
 
-def compute(experiment: Experiment, pause: Callable[[], None] = lambda: None) -> Results:
+def compute(experiment: Experiment, pause: Pause = no_pause) -> Results:
     """Everything at once, on the calling thread."""
     computation = Computation(pause)
     computation.adopt(experiment)

@@ -1,6 +1,5 @@
 """What Fit needs of the rows, gathered off the window's thread so that drawing never reads them all."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +8,7 @@ from gdviz.arrays import Floats, Indices
 from gdviz.descent.dataset import Dataset
 from gdviz.experiment.model import Regression
 from gdviz.experiment.prepared import Prepared
+from gdviz.pausing import Pause, slices
 
 SINGLY_DRAWN = 3000  # more rows than this become a density image
 _SAMPLED = 600
@@ -32,7 +32,7 @@ class Density:
     y_range: tuple[float, float]
 
 
-def survey(data: Dataset, pause: Callable[[], None]) -> Scatter:
+def survey(data: Dataset, pause: Pause) -> Scatter:
     if data.rows <= SINGLY_DRAWN:
         return Scatter(np.arange(data.rows), False, data.x, data.y)
     chosen = [np.random.default_rng(0).integers(data.rows, size=_SAMPLED)]
@@ -43,14 +43,12 @@ def survey(data: Dataset, pause: Callable[[], None]) -> Scatter:
     return Scatter(rows, True, data.x[rows], data.y[rows])
 
 
-def density(prepared: Prepared, scatter: Scatter, feature: int, pause: Callable[[], None]) -> Density:
+def density(prepared: Prepared, scatter: Scatter, feature: int, pause: Pause) -> Density:
     data, problem = prepared.data, prepared.problem
     assert data is not None and isinstance(problem, Regression)
     x_range, y_range = _extent(scatter.x[:, feature]), _extent(scatter.y)
     counts = np.zeros(_BINS[0] * _BINS[1], dtype=np.intp)
-    for first in range(0, data.rows, _SLICE_CELLS):
-        pause()
-        part = slice(first, first + _SLICE_CELLS)
+    for part in slices(data.rows, _SLICE_CELLS, pause):
         cells = _bins(data.y[part], y_range, _BINS[0]) * _BINS[1] + _bins(
             data.x[part, feature], x_range, _BINS[1]
         )

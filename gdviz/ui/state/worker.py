@@ -88,7 +88,7 @@ class Worker(QThread):
             self._answered = results.experiment
             self._wake.notify_all()
 
-    def _pause(self) -> None:
+    def _pause(self, _fraction: float = 0.0) -> None:
         if self._stopping:
             raise Cancelled
         self._courtesy.give_way()
