@@ -3,7 +3,6 @@
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from gdviz.descent.loop import run
 from gdviz.descent.trajectory import Trajectory
 from gdviz.experiment import checking
 from gdviz.experiment.history import write_history
+from gdviz.experiment.logs import read_trace, read_trace_text
 from gdviz.experiment.model import Experiment, Formula, NamedLandscape, Regression
 from gdviz.experiment.options import (
     BadOption,
@@ -29,7 +29,7 @@ from gdviz.experiment.storage import is_experiment_file, load_experiment, save_e
 from gdviz.findings import Note, Refusal
 from gdviz.tables.choosing import find_column
 from gdviz.tables.dates import packed_days
-from gdviz.tables.edits import set_cells
+from gdviz.tables.edits import typed_value
 from gdviz.tables.options import AUTOMATIC
 from gdviz.tables.reader import Reading, read_table
 from gdviz.tables.samples import SAMPLE_KEYS, load_sample
@@ -78,8 +78,9 @@ def check(job: Job, log: Path | str) -> CheckReport:
     if settings.alpha is None:
         raise Refusal(BadOption.NEEDS_ALPHA)
     objective = job.prepared.objective(settings)
-    read: Any = checking.read_trace if isinstance(log, Path) else checking.read_trace_text
-    result = checking.check(job.prepared, settings, read(log, objective.size))
+    size = objective.size
+    trace = read_trace(log, size) if isinstance(log, Path) else read_trace_text(log, size)
+    result = checking.check(job.prepared, settings, trace)
     if job.options.given("history", "save"):
         intended = run(objective, replace(settings, steps=int(result.trace.steps[-1]), tolerance=None))
         _write(
@@ -188,11 +189,9 @@ def _cell_value(column: Column, value: object) -> float:
     try:
         given = number("predict", value)
     except Refusal:
-        like = Table([Column(column.name, [0.0], column.kind, column.unit)])
-        typed = set_cells(like, 1, 0, [[str(value)]]).columns[0].values
-        if np.isnan(typed[-1]) or len(typed) < 2:
+        if np.isnan(typed := typed_value(column, str(value))):
             raise
-        return float(typed[-1])
+        return typed
     return _days(column, given) if column.kind == "date" else given
 
 

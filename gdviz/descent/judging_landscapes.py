@@ -7,8 +7,10 @@ import numpy as np
 
 from gdviz.arrays import Floats
 from gdviz.descent.landscapes import Landscape
-from gdviz.descent.rates import automatic_alpha, round_down
+from gdviz.descent.rates import automatic_alpha
 from gdviz.descent.remedies import AUTOMATIC_ALPHA, DROP_DECAY, DROP_TOLERANCE, MORE_STEPS, smaller_alpha
+from gdviz.descent.rounding import round_down
+from gdviz.descent.rules import decayed
 from gdviz.descent.stationary import is_minimum, is_stationary, slopes_around, span_of, way_down
 from gdviz.descent.stopping import CONVERGED, Ending, default_steps
 from gdviz.descent.trajectory import Trajectory
@@ -58,9 +60,7 @@ def judge_landscape(path: Trajectory, ending: Ending, arrival: int | None) -> Ve
     if ending is Ending.TOLERANCE:
         return verdict("unfinished", Cause.STOPPED_EARLY, DROP_TOLERANCE, tolerance=path.settings.tolerance)
     cause, remedy = _still_moving(path)
-    return verdict(
-        "unfinished", cause, remedy, last_alpha=path.alpha / (1 + path.settings.decay * path.steps)
-    )
+    return verdict("unfinished", cause, remedy, last_alpha=decayed(path.alpha, path.settings, path.steps))
 
 
 def _still_moving(path: Trajectory) -> tuple[Cause, Remedy | None]:

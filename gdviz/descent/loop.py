@@ -14,14 +14,12 @@ from gdviz.descent.objective import Objective
 from gdviz.descent.rates import alpha_of
 from gdviz.descent.rules import RULES, decayed
 from gdviz.descent.settings import Settings
-from gdviz.descent.starts import BadStart, random_start, start_of
+from gdviz.descent.starts import BadStart, start_of
 from gdviz.descent.stepping import blocks
 from gdviz.descent.stopping import Ending, Watch, step_limit
 from gdviz.descent.trajectory import Trajectory
 from gdviz.findings import Refusal
 from gdviz.pausing import Pause, no_pause
-
-__all__ = ["descend", "finish_many", "random_start", "run", "start_of"]
 
 _FIRST_ROOM = 1 << 15  # steps
 
@@ -46,7 +44,7 @@ def _descend(objective: Objective, settings: Settings) -> Iterator[Trajectory]:
     rule, batches = RULES[settings.rule], batches_of(objective, settings)
     alpha, limit = alpha_of(objective, settings), step_limit(objective, settings)
     start = start_of(objective, settings)
-    point = np.concatenate([start, *rule.rest(start)])
+    point = rule.point_at_rest(start)
     watch = Watch(objective, start)
     record = _room(len(point) + 1, min(limit, _FIRST_ROOM) + 1)  # a column per step: the point, then J
     length, arrival = 0, None

@@ -13,6 +13,7 @@ from gdviz.descent.forecast import Forecast
 from gdviz.descent.landscapes import Landscape
 from gdviz.descent.least_squares import LeastSquares
 from gdviz.descent.objective import Objective
+from gdviz.descent.rounding import round_down
 from gdviz.descent.rules import RULES, eps_of
 from gdviz.descent.settings import RuleName, Settings
 from gdviz.descent.stationary import span_of
@@ -76,7 +77,7 @@ def _for_long_valleys(landscape: Landscape, name: RuleName, momentum: float, saf
     edges = [np.linspace(low, high, 17) for low, high in landscape.window]
     starts = np.stack(np.meshgrid(*edges), axis=-1).reshape(-1, landscape.size)
     with np.errstate(all="ignore"):
-        *_, last = plain_blocks(landscape, settings, alpha, np.hstack([starts, *rule.rest(starts)]), 60)
+        *_, last = plain_blocks(landscape, settings, alpha, rule.point_at_rest(starts), 60)
         before, after = landscape.cost(starts), landscape.cost(rule.split(last[-1])[0])
     defined = np.isfinite(before)
     return round_down(alpha) if (after[defined] <= before[defined].max(initial=-np.inf)).all() else safe
@@ -139,9 +140,3 @@ def alpha_zones(objective: Objective, settings: Settings) -> AlphaZones | None:
         slow_below = float(alphas[first])
         alphas = np.linspace(alphas[max(first - 1, 0)], slow_below, 16)
     return AlphaZones(slow_below, overshoot, limit, fastest)
-
-
-def round_down(alpha: float) -> float:
-    """To two digits, as a person would type it."""
-    unit = 10.0 ** (math.floor(math.log10(alpha) + 1e-9) - 1)
-    return float(f"{math.floor(alpha / unit + 1e-6) * unit:.1e}")

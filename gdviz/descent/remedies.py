@@ -8,7 +8,8 @@ from typing import Any
 
 from gdviz.descent.least_squares import LeastSquares
 from gdviz.descent.outlook import likely_gap, rounding_floor, steps_needed
-from gdviz.descent.rates import alpha_limits, automatic_alpha, round_down
+from gdviz.descent.rates import alpha_limits, automatic_alpha
+from gdviz.descent.rounding import round_down
 from gdviz.descent.settings import Settings
 from gdviz.descent.starts import start_of
 from gdviz.descent.stepping import has_step_matrix

@@ -89,6 +89,10 @@ class Rule:
     def rest(self, theta: Floats) -> State:
         return tuple(np.zeros_like(theta) for _ in self.state_names)
 
+    def point_at_rest(self, theta: Floats) -> Floats:
+        """θ and a state of zeros, side by side on the last axis."""
+        return np.concatenate([theta, *self.rest(theta)], axis=-1)
+
     def width(self, size: int) -> int:
         """How many numbers θ and the state hold together."""
         return size * (1 + len(self.state_names))

@@ -1,9 +1,9 @@
 """One run's settings. With an objective, they determine its whole trajectory."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
-from typing import Literal, get_args
+from typing import Literal, Self, get_args
 
 from gdviz.findings import Refusal
 
@@ -63,3 +63,7 @@ class Settings:
             raise Refusal(BadSetting.NOT_FINITE, name="start")
         if (self.steps or 0) > MAX_STEPS:
             raise Refusal(BadSetting.TOO_MANY_STEPS, limit=MAX_STEPS)
+
+    def until_converged(self) -> Self:
+        """The same path, with no number of steps and no tolerance to cut it short."""
+        return replace(self, steps=None, tolerance=None)

@@ -32,7 +32,7 @@ class Sweep:
 
 def steps_by_alpha(objective: Objective, settings: Settings, pause: Pause = no_pause) -> Sweep:
     """How long runs "until converged" take from this start, over the useful range of α."""
-    settings = replace(settings, steps=None, tolerance=None)
+    settings = settings.until_converged()
     zones = alpha_zones(objective, settings)
     with np.errstate(all="ignore"):
         if zones and isinstance(objective, LeastSquares):
@@ -72,7 +72,7 @@ def _simulate(objective: Objective, settings: Settings, pause: Pause) -> Sweep:
     watch = Watch(objective, start)
     steps = np.full(len(alphas), 0.0 if watch.measure(start[None])[1][0] else np.inf)
     diverged = np.zeros(len(alphas), dtype=bool)
-    points = np.tile(np.concatenate([start, *RULES[settings.rule].rest(start)]), (len(alphas), 1))
+    points = np.tile(RULES[settings.rule].point_at_rest(start), (len(alphas), 1))
     done = 0
     for block in plain_blocks(objective, settings, alphas[:, None], points, cap):
         going = np.flatnonzero(np.isinf(steps) & ~diverged)

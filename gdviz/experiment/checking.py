@@ -16,12 +16,9 @@ from gdviz.descent.rules import RULES
 from gdviz.descent.settings import MAX_STEPS, SCALINGS, Settings
 from gdviz.descent.starts import start_of
 from gdviz.descent.trace import Trace
-from gdviz.experiment.logs import read_trace, read_trace_text
 from gdviz.experiment.prepared import Prepared
 from gdviz.experiment.replays import Replay, agreeing_rows, fits, fitting_alpha, in_stages, weighted
 from gdviz.pausing import Pause, no_pause
-
-__all__ = ["CheckResult", "Clue", "Finding", "Fit", "check", "read_trace", "read_trace_text"]
 
 Finding = Literal[
     "matches",

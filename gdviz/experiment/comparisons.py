@@ -6,7 +6,8 @@ import numpy as np
 
 from gdviz.descent.loop import run
 from gdviz.descent.objective import Objective
-from gdviz.descent.rates import alpha_zones, automatic_alpha, round_down
+from gdviz.descent.rates import alpha_zones, automatic_alpha
+from gdviz.descent.rounding import round_down, rounded
 from gdviz.descent.rules import RULES
 from gdviz.descent.settings import RULE_NAMES, Settings
 from gdviz.descent.starts import start_of
@@ -49,7 +50,7 @@ def _rates(objective: Objective, base: Settings) -> list[Settings]:
     base = replace(base, tolerance=None)
     if zones := alpha_zones(objective, base):
         good = round_down(min(zones.fastest, 0.8 * zones.overshoot_above))
-        large, steps = float(f"{1.06 * zones.diverges_above:.2e}"), _DIVERGING_STEPS
+        large, steps = rounded(1.06 * zones.diverges_above, 3), _DIVERGING_STEPS
     else:
         good = round_down(automatic_alpha(objective, base))
         large, steps = _unruly_alpha(objective, base, good), _UNRULY_STEPS

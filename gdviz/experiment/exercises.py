@@ -32,21 +32,17 @@ def with_trace(
         experiment = experiment.without_run(added.slot)
     own = (each for each in experiment.runs if each.trace is None)
     if len(experiment.runs) == MAX_RUNS or any(
-        _unstopped(each.settings) == _unstopped(settings) for each in own
+        each.settings.until_converged() == settings.until_converged() for each in own
     ):
         return experiment, None
-    right = experiment.with_new_run(replace(_unstopped(settings), steps=int(trace.steps[-1])))
+    right = experiment.with_new_run(replace(settings.until_converged(), steps=int(trace.steps[-1])))
     return replace(right, selected=experiment.selected), right.run()
-
-
-def _unstopped(settings: Settings) -> Settings:
-    return replace(settings, steps=None, tolerance=None)
 
 
 def buggy_log(prepared: Prepared, settings: Settings, pause: Pause) -> str:
     """What a program would print if it updated one parameter at a time or, where that hides, doubled α."""
     objective = prepared.objective(settings)
-    settings = replace(_unstopped(settings), steps=_EXAMPLE_STEPS)
+    settings = replace(settings.until_converged(), steps=_EXAMPLE_STEPS)
     theta = run(objective, replace(settings, alpha=2 * alpha_of(objective, settings))).theta
     pause()
     if settings.rule == "gd":

@@ -37,6 +37,11 @@ class Regression:
         if self.degree < 1:
             raise Refusal(BadExperiment.DEGREE, degree=self.degree)
 
+    @property
+    def model(self) -> tuple[object, ...]:
+        """Equal between two regressions whose θ mean the same."""
+        return self.features, self.target, self.degree, self.intercept
+
 
 @dataclass(frozen=True)
 class NamedLandscape:
@@ -106,6 +111,4 @@ class Experiment:
 
 
 def _parameters(problem: Problem) -> object:
-    if isinstance(problem, Regression):
-        return problem.features, problem.target, problem.degree, problem.intercept
-    return problem
+    return problem.model if isinstance(problem, Regression) else problem

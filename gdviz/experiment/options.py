@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from gdviz.descent.loop import random_start
 from gdviz.descent.rules import RULES
+from gdviz.descent.starts import random_start
 from gdviz.experiment.model import Experiment, Regression
 from gdviz.experiment.prepared import Prepared
 from gdviz.findings import Note, Refusal

@@ -13,6 +13,7 @@ from gdviz.descent.batches import step_gradients
 from gdviz.descent.least_squares import LeastSquares
 from gdviz.descent.objective import Objective
 from gdviz.descent.rates import automatic_alpha
+from gdviz.descent.rounding import rounded
 from gdviz.descent.rules import RULES, Gradient, decayed
 from gdviz.descent.settings import Settings
 from gdviz.descent.stepping import blocks, has_step_matrix, plain_blocks, squared_blocks
@@ -52,7 +53,7 @@ class Replay:
 
     def _blocks(self, steps: int) -> Iterator[Floats]:
         objective, settings = self.objective, self.settings
-        point = np.concatenate([self.start, *RULES[settings.rule].rest(self.start)])
+        point = RULES[settings.rule].point_at_rest(self.start)
         yield self.start[None]
         if self.fault is None:
             points = blocks(objective, settings, self.alpha, point, steps)
@@ -139,7 +140,7 @@ def fitting_alpha(replay: Replay, trace: Trace, pause: Pause) -> float | None:
         level = np.flatnonzero(scores[dip + 1 :] > max(scores[dip + 1], 1))[0]
         low, high = alphas[max(dip - 1, 0)], alphas[min(dip + level, len(alphas) - 1)]
         if found := _narrow(replay, trace, rows, low, high, pause):
-            roundings = (float(f"{found:.{digits}e}") for digits in range(9))
+            roundings = (rounded(found, digits) for digits in range(1, 10))
             return next((a for a in roundings if fits(replace(replay, alpha=a), trace, pause)), found)
     return _typed_alpha(replay, trace, rows, pause)
 
@@ -194,7 +195,7 @@ def _scores(replay: Replay, trace: Trace, rows: int, alphas: Floats, pause: Paus
 def _side_by_side(replay: Replay, steps: Indices, alphas: Floats, pause: Pause) -> Floats:
     """(α, step, parameter), from one pass that takes every α at once."""
     starts = np.tile(replay.start, (len(alphas), 1))
-    points = np.hstack([starts, *RULES[replay.settings.rule].rest(starts)])
+    points = RULES[replay.settings.rule].point_at_rest(starts)
     kept, reached = [starts[None][: int(steps[0] == 0)]], 1
     for block in plain_blocks(replay.objective, replay.settings, alphas[:, None], points, int(steps[-1])):
         first, stop = np.searchsorted(steps, [reached, reached + len(block)])

@@ -3,7 +3,7 @@
 import base64
 from collections.abc import Callable
 from dataclasses import fields
-from typing import Annotated, Any, Literal, TypeVar, get_type_hints
+from typing import Annotated, Any, Literal, get_type_hints
 
 import numpy as np
 from pydantic import (
@@ -34,16 +34,16 @@ class Strict(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
 
-_Model = TypeVar("_Model", bound=BaseModel)
+def becomes(make: Callable[[Any], object]) -> AfterValidator:
+    """Make the value while validating, so that a refusal is reported with its place in the file."""
 
+    def convert(entry: Any) -> object:
+        try:
+            return make(entry)
+        except Refusal as refusal:
+            raise ValueError(refusal) from None
 
-def validated(model: type[_Model], document: object, name: str, pause: Pause = no_pause) -> _Model:
-    """`document`, from the JSON file `name`, as `model`; else a Refusal that says where it is wrong."""
-    try:
-        return model.model_validate(document, context=pause)
-    except ValidationError as error:
-        place = max((problem["loc"] for problem in error.errors(include_input=False)), key=len)
-        raise Refusal(BadFile.BAD_VALUE, name=name, where=".".join(map(str, place))[:200] or "/") from error
+    return AfterValidator(convert)
 
 
 def _settings_model() -> type[BaseModel]:
@@ -60,11 +60,6 @@ def _settings(entry: BaseModel) -> Settings:
     if values["start"] is not None:
         values["start"] = tuple(values["start"])
     return Settings(**values)
-
-
-def read_settings(document: object, name: str) -> Settings:
-    """A run's settings from a JSON object in the file `name`. Keys left out take their defaults."""
-    return _settings(validated(_SettingsEntry, document, name))
 
 
 class _Block(Strict):
@@ -102,20 +97,8 @@ def _whole_numbers(numbers: Floats, limit: int) -> Any:
     return numbers.astype(np.intp)
 
 
-def _becomes(make: Callable[[Any], object]) -> AfterValidator:
-    """Make the value while validating, so that a refusal is reported with its place in the file."""
-
-    def convert(entry: Any) -> object:
-        try:
-            return make(entry)
-        except Refusal as refusal:
-            raise ValueError(refusal.cause.name) from refusal
-
-    return AfterValidator(convert)
-
-
 _Cells = Annotated[list[Annotated[_Block, AfterValidator(_unpack)]], AfterValidator(_join)]
-_Numbers = Annotated[_Cells, _becomes(lambda cells: cells[0])]
+_Numbers = Annotated[_Cells, becomes(lambda cells: cells[0])]
 
 
 class _Column(Strict):
@@ -143,7 +126,7 @@ class _Regression(Strict):
     target: int | None
     degree: int = 1
     intercept: bool = True
-    table: Annotated[_Table, _becomes(_table)]
+    table: Annotated[_Table, becomes(_table)]
 
 
 class _Landscape(Strict):
@@ -181,9 +164,9 @@ def _trace(entry: Any) -> Trace:
 
 class _Run(Strict):
     slot: int
-    settings: Annotated[_SettingsEntry, _becomes(_settings)] = Settings()  # type: ignore[valid-type]
+    settings: Annotated[_SettingsEntry, becomes(_settings)] = Settings()  # type: ignore[valid-type]
     visible: bool = True
-    trace: Annotated[_Trace, _becomes(_trace)] | None = None
+    trace: Annotated[_Trace, becomes(_trace)] | None = None
 
 
 class _File(Strict):
@@ -192,13 +175,17 @@ class _File(Strict):
     written_by: str = ""
     title: str = ""
     selected: int = 0
-    runs: list[Annotated[_Run, _becomes(lambda run: Run(**dict(run)))]]
-    problem: Annotated[_Regression | _Landscape | _Formula, Field(discriminator="kind"), _becomes(_problem)]
+    runs: list[Annotated[_Run, becomes(lambda run: Run(**dict(run)))]]
+    problem: Annotated[_Regression | _Landscape | _Formula, Field(discriminator="kind"), becomes(_problem)]
 
 
 def read_experiment(document: object, name: str, pause: Pause = no_pause) -> Experiment:
-    """The Experiment in a JSON object from the file `name`."""
-    file: Any = validated(_File, document, name, pause)
+    """The Experiment in a JSON object from the file `name`; else a Refusal that says where it is wrong."""
+    try:
+        file: Any = _File.model_validate(document, context=pause)
+    except ValidationError as error:
+        place = max((problem["loc"] for problem in error.errors(include_input=False)), key=len)
+        raise Refusal(BadFile.BAD_VALUE, name=name, where=".".join(map(str, place))[:200] or "/") from error
     try:
         return Experiment(file.problem, tuple(file.runs), file.selected, file.title)
     except Refusal as refusal:

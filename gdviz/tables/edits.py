@@ -35,6 +35,13 @@ def set_cells(
     return Table(columns, table.excluded)
 
 
+def typed_value(column: Column, text: str) -> float:
+    """What `text` would be worth in a cell of `column`; NaN if it would stay a word."""
+    # The second number keeps the column's kind and unit from following the typed cell.
+    stand_in = Table([replace(column, values=np.zeros(2), words=None)])
+    return float(set_cells(stand_in, 0, 0, [[text]]).columns[0].values[0])
+
+
 def set_values(table: Table, row: int, values: Mapping[int, float]) -> Table:
     columns = list(table.columns)
     for index, value in values.items():

@@ -8,6 +8,7 @@ import numpy as np
 
 from gdviz.arrays import Floats
 from gdviz.descent.least_squares import LeastSquares
+from gdviz.descent.rounding import rounded
 from gdviz.descent.rules import eps_of
 from gdviz.descent.trace import Trace
 from gdviz.descent.trajectory import Trajectory
@@ -254,7 +255,7 @@ def _costs(moment: Moment, now: int, following: int) -> Words:
     least = None if data is None or moment.hide_answers else data.least_cost
     # Enough digits to see J move, within reason.
     usual = moment.extent.digits - 1
-    moving = (n for n in range(usual, usual + 4) if f"{costs[0]:.{n - 1}e}" != f"{costs[-1]:.{n - 1}e}")
+    moving = (n for n in range(usual, usual + 4) if rounded(costs[0], n) != rounded(costs[-1], n))
     digits = next(moving, usual + 3)
     text = "J " + " → ".join(format_number(cost, digits, trim=False) for cost in costs)
     if least is not None:

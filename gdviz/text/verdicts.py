@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from gdviz.descent.rounding import rounded
 from gdviz.descent.verdict import Cause, Cure, Remedy, Verdict
 from gdviz.text.language import N_, _, ngettext
 from gdviz.text.numbers import format_count, format_number, superscript
@@ -165,7 +166,7 @@ def _spell(facts: Mapping[str, Any]) -> dict[str, str]:
     if "steps" in facts:
         words["steps"] = _steps(facts["steps"], format_count(facts["steps"]))
     if "elongation" in facts:
-        words["elongation"] = format_number(_roughly(facts["elongation"]), 2)
+        words["elongation"] = format_number(rounded(facts["elongation"], 2), 2)
     if "factor" in facts and facts["factor"] > 1:  # enough digits to tell it from 1
         digits = max(3, 2 - math.floor(math.log10(min(facts["factor"] - 1, 1))))
         words |= {name: format_number(facts[name], digits) for name in ("factor", "limit")}
@@ -178,15 +179,11 @@ def _spell(facts: Mapping[str, Any]) -> dict[str, str]:
 
 def _estimate(needed: float, taken: int) -> str:
     """Two digits of a large count, unless that makes it look already reached."""
-    count = _roughly(needed) if needed >= 1000 and _roughly(needed) > taken else math.ceil(needed)
+    count = rounded(needed, 2) if needed >= 1000 and rounded(needed, 2) > taken else math.ceil(needed)
     spelled = format_number(count)
     if "e" in spelled:
         spelled = spelled.split("e")[0] + " × 10" + superscript(int(spelled.split("e")[1]))
     return _steps(int(min(count, 1000)), spelled)
-
-
-def _roughly(value: float) -> float:
-    return float(f"{value:.1e}")
 
 
 def _steps(count: int, spelled: str) -> str:

@@ -7,9 +7,9 @@ from pytest import approx
 
 from gdviz.descent import batches
 from gdviz.descent.landscapes import named_landscape
-from gdviz.descent.loop import descend, finish_many, random_start, run
+from gdviz.descent.loop import descend, finish_many, run
 from gdviz.descent.settings import RULE_NAMES, BadSetting, Settings
-from gdviz.descent.starts import BadStart
+from gdviz.descent.starts import BadStart, random_start
 from gdviz.descent.worked import batch_rows, work_step
 from gdviz.findings import Refusal
 from tests.descent.oracles import (

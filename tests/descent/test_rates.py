@@ -6,7 +6,8 @@ from pytest import approx
 
 from gdviz.descent.landscapes import named_landscape
 from gdviz.descent.loop import finish_many, run
-from gdviz.descent.rates import alpha_zones, automatic_alpha, round_down
+from gdviz.descent.rates import alpha_zones, automatic_alpha
+from gdviz.descent.rounding import round_down
 from gdviz.descent.settings import Settings
 from gdviz.descent.stepping import step_matrix
 from gdviz.descent.sweep import steps_by_alpha

@@ -7,7 +7,8 @@ import pytest
 
 from gdviz.descent.settings import Settings
 from gdviz.descent.trace import trace_trajectory
-from gdviz.experiment.checking import Clue, check, read_trace_text
+from gdviz.experiment.checking import Clue, check
+from gdviz.experiment.logs import read_trace_text
 from gdviz.experiment.model import NamedLandscape, Regression
 from gdviz.experiment.prepared import prepare
 from gdviz.findings import Refusal

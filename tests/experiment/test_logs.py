@@ -3,7 +3,7 @@ import openpyxl
 import pytest
 
 from gdviz.descent.trace import BadTrace
-from gdviz.experiment.checking import read_trace, read_trace_text
+from gdviz.experiment.logs import read_trace, read_trace_text
 from gdviz.findings import Refusal
 from gdviz.text.messages import sentence
 from tests.fuzzing import mutations, outcomes

@@ -9,7 +9,7 @@ from gdviz.descent.settings import Settings
 from gdviz.descent.trace import Trace
 from gdviz.experiment.documents import BadFile
 from gdviz.experiment.model import Experiment, Formula, NamedLandscape, Regression, Run
-from gdviz.experiment.schema import read_settings
+from gdviz.experiment.schema import read_experiment
 from gdviz.experiment.storage import load_experiment, save_experiment
 from gdviz.findings import Refusal
 from gdviz.tables.table import Column, Table
@@ -119,10 +119,14 @@ def test_cancelled_save_leaves_the_old_file(path):
     assert [file.read_text() for file in path.parent.iterdir()] == ["old"]
 
 
-def test_settings_alone_are_validated_alike():
-    assert read_settings({"alpha": 1, "start": [1, 2.5]}, "lesson") == Settings(alpha=1, start=(1, 2.5))
+def test_settings_may_be_whole_numbers_but_no_unknown_rule():
+    def read(settings):
+        document = json.loads(TEXT) | {"selected": 0, "runs": [{"slot": 0, "settings": settings}]}
+        return read_experiment(document, "work.gdviz").run().settings
+
+    assert read({"alpha": 1, "start": [1, 2.5]}) == Settings(alpha=1, start=(1, 2.5))
     with pytest.raises(Refusal) as caught:
-        read_settings({"rule": "newton"}, "lesson")
+        read({"rule": "newton"})
     assert "rule" in sentence(caught.value)
 
 

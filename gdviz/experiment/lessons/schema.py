@@ -1,34 +1,22 @@
 """The keys that a lesson file may hold. Import it lazily: pydantic is slow."""
 # ruff: noqa: RUF012 (pydantic copies mutable defaults)
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import fields
 from typing import Annotated, Any, Literal, get_type_hints
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, create_model
+from pydantic import BeforeValidator, Field, ValidationError, create_model
 
 from gdviz.descent.settings import Settings
 from gdviz.experiment.lessons.causes import BadLesson
 from gdviz.experiment.lessons.model import CardName
 from gdviz.experiment.lessons.wording import facts_in, read_condition, read_fact, read_words
 from gdviz.experiment.model import MAX_RUNS
-from gdviz.experiment.schema import Strict
+from gdviz.experiment.schema import Strict, becomes
 from gdviz.findings import Refusal
 
 MAX_PAGES = 100
 _MOST_CHOICES = 6
-
-
-def _parsed(parse: Callable[[Any], object]) -> AfterValidator:
-    """Parse while validating, so that a refusal is reported with its place in the file."""
-
-    def convert(entry: Any) -> object:
-        try:
-            return parse(entry)
-        except Refusal as refusal:
-            raise ValueError(refusal) from None
-
-    return AfterValidator(convert)
 
 
 def _without_facts(text: Any) -> Any:
@@ -37,14 +25,14 @@ def _without_facts(text: Any) -> Any:
     return text
 
 
-_Words = Annotated[str, Field(min_length=1, max_length=4000), _parsed(read_words)]
+_Words = Annotated[str, Field(min_length=1, max_length=4000), becomes(read_words)]
 _Text = Annotated[
     dict[Literal["en", "zh_CN"], _Words],
     Field(min_length=1),
     BeforeValidator(lambda text: {"en": text} if isinstance(text, str) else text),
 ]
-_Name = Annotated[_Text, _parsed(_without_facts)]
-_Fact = Annotated[str, _parsed(read_fact)]
+_Name = Annotated[_Text, becomes(_without_facts)]
+_Fact = Annotated[str, becomes(read_fact)]
 _Playhead = Annotated[int, Field(ge=0, le=10**9)] | Literal["end", "play"]
 _Pair = Annotated[list[float], Field(min_length=2, max_length=2)]
 _SETTING_TYPES = get_type_hints(Settings) | {"start": list[float] | Literal["best"]}
@@ -86,8 +74,8 @@ class ViewKeys(Strict):
     chord_through: Annotated[list[_Pair], Field(min_length=2, max_length=2)] | None = None
 
 
-_Settings = Annotated[_SettingsKeys, _parsed(_checked_settings)]
-_View = Annotated[ViewKeys, _parsed(_given)]
+_Settings = Annotated[_SettingsKeys, becomes(_checked_settings)]
+_View = Annotated[ViewKeys, becomes(_given)]
 _Runs = Annotated[list[_Settings], Field(min_length=1, max_length=MAX_RUNS)]
 
 
@@ -146,7 +134,7 @@ class _Page(_Setting):
     answer: _Fact | None = None
     within: float = Field(0.01, ge=0)
     slip: list[_Slip] = []
-    goal: list[Annotated[str, _parsed(read_condition)]] = []
+    goal: list[Annotated[str, becomes(read_condition)]] = []
     free: list[Literal[tuple(_SETTING_TYPES)]] = []  # type: ignore[valid-type]
     then: _Then = Field({}, validate_default=True)
 

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from gdviz.descent.least_squares import LeastSquares
 from gdviz.descent.objective import Objective
 from gdviz.descent.rates import AlphaZones, alpha_zones, automatic_alpha
+from gdviz.descent.rounding import rounded
 from gdviz.descent.settings import Settings
 from gdviz.text.language import _
 from gdviz.text.numbers import format_number
@@ -38,7 +39,7 @@ class Track:
         return (math.log(alpha) - math.log(self.low)) / math.log(self.high / self.low)
 
     def alpha(self, fraction: float) -> float:
-        return _rounded(self.low * (self.high / self.low) ** fraction)
+        return _on_a_notch(self.low * (self.high / self.low) ** fraction)
 
 
 def _is_quick(objective: Objective, settings: Settings) -> bool:
@@ -55,14 +56,14 @@ def _survey(objective: Objective, settings: Settings, _pause: object = None) -> 
     return Track(safe / 100, safe * 300)
 
 
-def _rounded(alpha: float) -> float:
+def _on_a_notch(alpha: float) -> float:
     """To two digits, or three where two would make the knob jump."""
-    return float(f"{alpha:.{2 if f'{alpha:e}'.startswith('1') else 1}e}")
+    return rounded(alpha, 3 if f"{alpha:e}".startswith("1") else 2)
 
 
 def _spell_limit(limit: float, alpha: float) -> str:
     """With enough digits to show which side of it α is on."""
-    digits = next((n for n in range(3, 12) if (alpha > float(f"{limit:.{n - 1}e}")) == (alpha > limit)), 12)
+    digits = next((n for n in range(3, 12) if (alpha > rounded(limit, n)) == (alpha > limit)), 12)
     return format_number(limit, digits)
 
 
@@ -125,7 +126,7 @@ class RateControl(QWidget):
 
     def _toggle_automatic(self) -> None:
         alpha = self._selection.alpha
-        fixed = float(f"{alpha:.{_AUTOMATIC_DIGITS - 1}e}") if alpha else self.track.alpha(0.5)
+        fixed = rounded(alpha, _AUTOMATIC_DIGITS) if alpha else self.track.alpha(0.5)
         self._set_alpha(fixed if self._selection.settings.alpha is None else None)
 
     def _on_slider_moved(self, fraction: float) -> None:
@@ -134,7 +135,7 @@ class RateControl(QWidget):
     def _on_slider_nudged(self, nudges: int) -> None:
         track, alpha = self.track, self._selection.alpha
         if alpha is not None:
-            nudged = _rounded(alpha * 10 ** (nudges / _NUDGES_PER_DECADE))
+            nudged = _on_a_notch(alpha * 10 ** (nudges / _NUDGES_PER_DECADE))
             self._set_alpha(min(max(nudged, min(track.alpha(0), alpha)), max(track.alpha(1), alpha)))
 
     def _refresh(self) -> None:
@@ -149,9 +150,7 @@ class RateControl(QWidget):
             self._surveyed, self._awaiting = None, True
             return
         fits = self._selection.start() is not None
-        settings = replace(
-            settings, alpha=None, steps=None, tolerance=None, start=settings.start if fits else None
-        )
+        settings = replace(settings.until_converged(), alpha=None, start=settings.start if fits else None)
         # A dragged start moves only the slow zone's edge, which can wait for the drop. A dragged point moves
         # the limits, which need not be redone for every frame.
         same_data = self._surveyed is not None and self._surveyed[0] is objective

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QScrollArea, QWidget
 
 from gdviz.descent.objective import Objective
+from gdviz.descent.rounding import rounded
 from gdviz.descent.starts import random_start
 from gdviz.text.language import _
 from gdviz.text.model import term_names
@@ -29,8 +30,8 @@ def fresh_start(objective: Objective) -> tuple[float, ...]:
     for _attempt in range(20):  # a landscape may be undefined in places
         drawn = random_start(objective, random.getrandbits(32))
         cost = objective.cost(objective.from_user(np.array(drawn)))
-        for digits in range(2, 16):
-            short = tuple(float(f"{value:.{digits}e}") for value in drawn)
+        for digits in range(3, 17):
+            short = tuple(rounded(value, digits) for value in drawn)
             if abs(objective.cost(objective.from_user(np.array(short))) - cost) <= 0.05 * abs(cost):
                 return short
     return drawn

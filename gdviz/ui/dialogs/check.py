@@ -8,7 +8,8 @@ from PySide6.QtCore import QMimeData, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QDialog, QFileDialog, QPlainTextEdit, QVBoxLayout, QWidget
 
-from gdviz.descent.rates import automatic_alpha, round_down
+from gdviz.descent.rates import automatic_alpha
+from gdviz.descent.rounding import round_down
 from gdviz.descent.settings import Settings
 from gdviz.experiment.checking import CheckResult, check
 from gdviz.experiment.exercises import buggy_log, with_trace
@@ -155,7 +156,7 @@ class CheckDialog(QDialog):
     def _take_selected_run(self) -> None:
         """What was typed here stays, unless the selected run has changed since."""
         experiment, prepared = self._state.document.experiment, self._prepared
-        selected = replace(experiment.run().settings, steps=None, tolerance=None)
+        selected = experiment.run().settings.until_converged()
         # Standardizing new data is gdviz's own choice, and few first programs share it.
         likely = replace(selected, scaling="none") if selected == Settings() else selected
         self.form.show_run(self.form.settings if selected == self._taken else likely, prepared)

@@ -1,7 +1,6 @@
 """Predicts y for typed inputs, which are spelled as the table's cells are."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -9,8 +8,8 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QScrollArea, QVBoxLayout, 
 
 from gdviz.descent.least_squares import LeastSquares
 from gdviz.experiment.model import Regression
-from gdviz.tables.edits import set_cells
-from gdviz.tables.table import Column, Table
+from gdviz.tables.edits import typed_value
+from gdviz.tables.table import Column
 from gdviz.text.language import _
 from gdviz.text.numbers import format_date, format_number
 from gdviz.ui.state.snapshot import Snapshot
@@ -18,12 +17,6 @@ from gdviz.ui.widgets.basic import describe, label, restyle
 
 _MOST_LINES, _LINE_HEIGHT = 5, 31
 _LONGEST_LABEL = 40
-
-
-def typed_value(column: Column, text: str) -> float:
-    """What `text` would be worth in a cell of `column`; NaN if it would stay a word."""
-    stand_in = Table([replace(column, values=np.zeros(2), words=None)])
-    return float(set_cells(stand_in, 0, 0, [[text]]).columns[0].values[0])
 
 
 class Prediction(QWidget):

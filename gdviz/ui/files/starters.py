@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from gdviz.descent.rates import alpha_limits
+from gdviz.descent.rounding import rounded
 from gdviz.descent.settings import Settings
 from gdviz.experiment.model import Experiment, Formula, NamedLandscape, Regression, Run
 from gdviz.experiment.prepared import prepare
@@ -23,7 +24,7 @@ def first_experiment() -> Experiment:
     data = prepare(experiment.problem).data
     assert data is not None
     limit = alpha_limits(data.objective("none"), settings)[1]
-    alpha = float(f"{_SHARE_OF_LIMIT * limit:.2g}")
+    alpha = rounded(_SHARE_OF_LIMIT * limit, 2)
     return replace(experiment, runs=(Run(0, replace(settings, alpha=alpha)),))
 
 

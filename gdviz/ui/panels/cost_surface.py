@@ -146,5 +146,4 @@ def _meaning(snapshot: Snapshot, plane: Plane) -> object:
     problem = experiment.problem
     if not isinstance(problem, Regression) or plane.bowl is None:
         return type(problem), getattr(problem, "name", ""), plane.axes
-    model = problem.features, problem.target, problem.degree, problem.intercept
-    return experiment.title, model, plane.bowl.scaling, plane.bowl.scale_target, plane.axes
+    return experiment.title, problem.model, plane.bowl.scaling, plane.bowl.scale_target, plane.axes

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 
 from gdviz.arrays import Floats
 from gdviz.descent.framing import Frame
+from gdviz.descent.rounding import rounded
 from gdviz.descent.sweep import Sweep, steps_by_alpha
 from gdviz.text.language import _
 from gdviz.text.numbers import format_count, format_number
@@ -36,7 +37,7 @@ class RateChart(Canvas):
             return absence(self.snapshot)
         if self.snapshot.view.hide_answers:
             return _("This chart is hidden with the other answers.")
-        settings = replace(selected.run.settings, alpha=None, steps=None, tolerance=None)
+        settings = replace(selected.run.settings.until_converged(), alpha=None)
         self.fetch((selected.objective, settings), steps_by_alpha, self._on_sweep_done)
         if self.sweep is None:
             return _("Trying many learning rates…")
@@ -57,7 +58,7 @@ class RateChart(Canvas):
 
     def _pick(self, at: Floats) -> None:
         exponent = np.clip(self.axes.from_pixels(at)[0], *self.axes.frame.window[0])
-        self.alpha_picked.emit(float(f"{10**exponent:.3g}"))
+        self.alpha_picked.emit(rounded(10**exponent, 3))
 
     def _on_sweep_done(self, sweep: Sweep) -> None:
         self.sweep = sweep

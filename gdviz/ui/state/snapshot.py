@@ -115,7 +115,7 @@ class Snapshot:
         problem = self.results.experiment.problem
         if not isinstance(problem, Regression):
             return problem
-        return problem.table.rows, problem.features, problem.target, problem.degree, problem.intercept
+        return problem.table.rows, problem.model
 
     @property
     def paths_key(self) -> object:

@@ -11,7 +11,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from gdviz.descent.settings import Settings
-from gdviz.experiment.checking import read_trace_text
+from gdviz.experiment.logs import read_trace_text
 from gdviz.experiment.model import Experiment, Formula, NamedLandscape, Regression
 from gdviz.findings import Refusal
 from gdviz.tables.table import Table
