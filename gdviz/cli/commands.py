@@ -18,7 +18,7 @@ from gdviz.experiment.documents import BadFile
 from gdviz.experiment.options import BadOption, Options, whole
 from gdviz.findings import Refusal
 from gdviz.text.messages import sentence, terminal_sentence
-from gdviz.text.report import columns_of, printable
+from gdviz.text.report import printable, terminal_width
 
 _POINTED_AT = 60  # characters shown on either side of a formula's fault
 
@@ -30,7 +30,9 @@ def describe(refusal: Refusal) -> str:
         return message
     text, position = printable(refusal.facts["text"]), refusal.facts["position"]
     before = text[max(position - _POINTED_AT, 0) : position]
-    return f"{message}\n  {before}{text[position : position + _POINTED_AT]}\n  {' ' * columns_of(before)}^"
+    return (
+        f"{message}\n  {before}{text[position : position + _POINTED_AT]}\n  {' ' * terminal_width(before)}^"
+    )
 
 
 def _options(given: Namespace) -> Options:

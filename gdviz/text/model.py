@@ -17,6 +17,15 @@ _RULES: dict[RuleName, str] = {
     "rmsprop": N_("RMSProp"),
     "adam": N_("Adam"),
 }
+_RULE_TIPS: dict[RuleName, str] = {
+    "gd": N_("Step against the gradient, all parameters at once"),
+    "sequential": N_("The classic mistake: each derivative is taken after the updates before it"),
+    "momentum": N_("Build up speed along the valley, like a rolling ball"),
+    "nesterov": N_("Momentum that looks one step ahead"),
+    "adagrad": N_("Each parameter's steps shrink with the gradients it has seen"),
+    "rmsprop": N_("Each parameter's step is divided by the size of its recent gradients"),
+    "adam": N_("Momentum and RMSProp together"),
+}
 _SCALINGS: dict[Scaling, str] = {
     "standard": N_("Standardize"),
     "sample": N_("Standardize (m − 1)"),
@@ -27,6 +36,10 @@ _SCALINGS: dict[Scaling, str] = {
 
 def rule_title(rule: RuleName) -> str:
     return _(_RULES[rule])
+
+
+def rule_tip(rule: RuleName) -> str:
+    return _(_RULE_TIPS[rule])
 
 
 def scaling_title(scaling: Scaling) -> str:

@@ -14,15 +14,21 @@ def format_number(value: float, digits: int = 4, *, trim: bool = True) -> str:
         return "—" if math.isnan(value) else "∞" if value > 0 else MINUS + "∞"
     if value == 0:
         return "0"
+    exponent = int(f"{value:.{digits - 1}e}".partition("e")[2])
+    if not -4 <= exponent < max(digits, 9):
+        return scientific(value, digits, trim=trim)
+    plain = f"{value:,.{max(digits - 1 - exponent, 0)}f}"
+    return (_trimmed(plain) if trim else plain).replace("-", MINUS)
+
+
+def scientific(value: float, digits: int, *, trim: bool = False) -> str:
+    """Such as 2.50e−7, or with `trim` 2.5e−7."""
     mantissa, power = f"{value:.{digits - 1}e}".split("e")
-    exponent, suffix = int(power), ""
-    if -4 <= exponent < max(digits, 9):
-        mantissa = f"{value:,.{max(digits - 1 - exponent, 0)}f}"
-    else:
-        suffix = f"e{exponent}"
-    if trim and "." in mantissa:
-        mantissa = mantissa.rstrip("0").rstrip(".")
-    return (mantissa + suffix).replace("-", MINUS)
+    return f"{_trimmed(mantissa) if trim else mantissa}e{int(power)}".replace("-", MINUS)
+
+
+def _trimmed(number: str) -> str:
+    return number.rstrip("0").rstrip(".") if "." in number else number
 
 
 def format_count(count: int) -> str:

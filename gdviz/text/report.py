@@ -66,19 +66,20 @@ def _table(figures: Figures) -> list[list[str]]:
     return [["", *figures.columns], *([name, *row] for name, row in zip(figures.names, cells, strict=True))]
 
 
-def columns_of(text: str) -> int:
-    """How wide the text is in a terminal."""
+def terminal_width(text: str) -> int:
+    """A Chinese character takes two columns."""
     return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
 
 
 def _aligned(rows: list[list[str]]) -> list[str]:
     """The first column to the left, the others to the right."""
     widths = [
-        max(columns_of(row[column]) for row in rows if column < len(row)) for column in range(len(rows[0]))
+        max(terminal_width(row[column]) for row in rows if column < len(row))
+        for column in range(len(rows[0]))
     ]
     lines = []
     for row in rows:
-        gaps = [" " * (width - columns_of(cell)) for cell, width in zip(row, widths, strict=False)]
+        gaps = [" " * (width - terminal_width(cell)) for cell, width in zip(row, widths, strict=False)]
         cells = [
             gap + cell if column else cell + gap
             for column, (cell, gap) in enumerate(zip(row, gaps, strict=True))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from unicodedata import normalize
 
 from gdviz.text.language import _
-from gdviz.text.numbers import MINUS, format_number
+from gdviz.text.numbers import format_number, scientific
 
 # Dashes of every kind, and what a Chinese input method makes of the full stop and comma.
 _LOOKALIKES = str.maketrans("−–—‐‑。、", "-----.,")
@@ -60,11 +60,6 @@ def spellings(value: float, digits: int) -> Iterator[str]:
     if not isinstance(value, int):
         for fewer in range(min(digits, 9), 0, -1):
             yield from (spell_number(value, fewer), scientific(value, fewer))
-
-
-def scientific(value: float, digits: int) -> str:
-    mantissa, power = f"{value:.{digits - 1}e}".split("e")
-    return f"{mantissa}e{int(power)}".replace("-", MINUS)
 
 
 def spell_number(value: float, digits: int = 15) -> str:

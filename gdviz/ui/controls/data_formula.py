@@ -63,8 +63,8 @@ class FormulaRow(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(row(label("J =", "muted"), self.field))
         layout.addWidget(self.message)
-        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
-        self._pause.timeout.connect(self._try_text)
+        self._typing = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._typing.timeout.connect(self._try_text)
         self.field.textEdited.connect(self._on_text_edited)
         self.field.returnPressed.connect(self._on_return_pressed)
         state.document.changed.connect(self._on_document_changed)
@@ -78,14 +78,14 @@ class FormulaRow(QWidget):
         formula = problem if isinstance(problem, Formula) else None
         if formula != self._applied:
             self._applied = formula
-            self._pause.stop()
+            self._typing.stop()
             self._state.jobs.cancel(_LANE)
             self.field.setText(formula.text if formula else "")
             self._point_at(None)
 
     def _on_text_edited(self) -> None:
         self._state.jobs.cancel(_LANE)
-        self._pause.start()
+        self._typing.start()
 
     def _on_return_pressed(self) -> None:
         if self.field.fault:

@@ -5,6 +5,7 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from gdviz.experiment.model import Regression
+from gdviz.experiment.prepared import FitNote
 from gdviz.text.language import passage
 from gdviz.text.messages import sentence
 from gdviz.ui.controls.table_cells import why_left_out
@@ -13,6 +14,7 @@ from gdviz.ui.state.snapshot import Snapshot
 from gdviz.ui.style import font
 from gdviz.ui.widgets.basic import plain_tip
 
+_ABOUT_ROWS = (FitNote.ROWS_INCOMPLETE, FitNote.ROWS_UNTICKED)
 _MOST_LINES = 3
 _MARGIN_X, _MARGIN_Y = 7, 3
 _WRAPPED = Qt.TextFlag.TextWordWrap
@@ -25,7 +27,7 @@ def notes_of(snapshot: Snapshot) -> list[str]:
         return []
     row, notes = snapshot.view.selected_row, list(prepared.notes if prepared else ())
     if prepared and len(prepared.skipped) == 1:
-        row, notes = int(prepared.skipped[0]), [note for note in notes if "total" not in note.facts]
+        row, notes = int(prepared.skipped[0]), [note for note in notes if note.cause not in _ABOUT_ROWS]
     reason = why_left_out(problem, row) if row is not None and row < problem.table.rows else ""
     return [reason] * bool(reason) + [sentence(note) for note in notes]
 

@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QSizePolicy
 
 from gdviz.descent.settings import RULE_NAMES, RuleName, Settings
 from gdviz.experiment.comparisons import usual_batch_size
-from gdviz.text.language import N_, _, ngettext
-from gdviz.text.model import rule_title
+from gdviz.text.language import _, ngettext
+from gdviz.text.model import rule_tip, rule_title
 from gdviz.text.numbers import format_count, format_number
 from gdviz.ui.controls.further_settings import FurtherSettings
 from gdviz.ui.controls.rate_control import RateControl
@@ -14,16 +14,6 @@ from gdviz.ui.controls.start_row import StartRow
 from gdviz.ui.state.app_state import AppState
 from gdviz.ui.widgets.basic import Button, Card, LiveLabel, Segmented, label, row
 from gdviz.ui.widgets.fields import Dropdown
-
-_RULE_TIPS: dict[RuleName, str] = {
-    "gd": N_("Step against the gradient, all parameters at once"),
-    "sequential": N_("The classic mistake: each derivative is taken after the updates before it"),
-    "momentum": N_("Build up speed along the valley, like a rolling ball"),
-    "nesterov": N_("Momentum that looks one step ahead"),
-    "adagrad": N_("Each parameter's steps shrink with the gradients it has seen"),
-    "rmsprop": N_("Each parameter's step is divided by the size of its recent gradients"),
-    "adam": N_("Momentum and RMSProp together"),
-}
 
 
 class DescentCard(Card):
@@ -43,7 +33,7 @@ class DescentCard(Card):
                 ("stochastic", _("Stochastic"), _("Every step uses a single row")),
             ]
         )
-        rules = [(rule, rule_title(rule), _(_RULE_TIPS[rule])) for rule in RULE_NAMES]
+        rules = [(rule, rule_title(rule), rule_tip(rule)) for rule in RULE_NAMES]
         self.rule = Dropdown(_("Update rule"), _("How the gradient becomes a step"), rules)
         self.start = StartRow(state, self)
         tip = _("The number of steps, tolerance, decay, batch size, seed and the rule's constants")

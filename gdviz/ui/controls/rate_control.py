@@ -6,7 +6,7 @@ from functools import partial
 from time import perf_counter
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from gdviz.descent.least_squares import LeastSquares
@@ -115,11 +115,6 @@ class RateControl(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self.field.setFixedWidth(round(self._field_ems * self.font().pixelSize()))
         self._refresh()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        if self.slider.held:  # the release will never come
-            self.slider.held = False
-            self._state.document.end_gesture()
 
     def _set_alpha(self, alpha: float | None) -> None:
         self._selection.change(alpha=alpha)

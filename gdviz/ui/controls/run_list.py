@@ -17,9 +17,8 @@ from PySide6.QtWidgets import (
 from gdviz.descent.trajectory import Trajectory
 from gdviz.experiment.model import Run
 from gdviz.text.language import N_, _, ngettext
-from gdviz.text.numbers import format_count, format_number
+from gdviz.text.numbers import format_count, format_number, scientific
 from gdviz.text.runs import run_names
-from gdviz.text.typed import scientific
 from gdviz.ui.state.app_state import AppState
 from gdviz.ui.state.results import Results
 from gdviz.ui.state.snapshot import Snapshot

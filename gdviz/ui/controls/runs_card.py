@@ -68,16 +68,14 @@ def _has_several(state: AppState) -> bool:
 
 
 def _can_compare(state: AppState, kind: str) -> bool:
-    prepared = state.playback.snapshot.prepared
-    current = prepared is not None and prepared.problem == state.document.experiment.problem
-    return prepared is not None and current and applies(kind, prepared)
+    return (prepared := state.playback.prepared) is not None and applies(kind, prepared)
 
 
 def _add(state: AppState) -> None:
     """Like the selected run, but from somewhere else, so that it can be seen at once."""
-    experiment, prepared = state.document.experiment, state.playback.snapshot.prepared
+    experiment, prepared = state.document.experiment, state.playback.prepared
     settings = experiment.run().settings
-    if prepared is not None and prepared.problem == experiment.problem:
+    if prepared is not None:
         settings = replace(settings, start=fresh_start(prepared.objective(settings)), start_is_scaled=False)
     state.document.apply(experiment.with_new_run(settings))
 
@@ -110,7 +108,7 @@ def _select_next(state: AppState) -> None:
 
 
 def _compare(state: AppState, kind: str) -> None:
-    if (prepared := state.playback.snapshot.prepared) is not None:
+    if (prepared := state.playback.prepared) is not None:
         state.document.apply(compare(kind, state.document.experiment, prepared))
 
 

@@ -30,6 +30,9 @@ class TableCommands:
         self.editor = TableEditor(state, files)
 
     def edit_entries(self) -> Entries:
+        return [*self.row_entries(), None, *self._column_edits()]
+
+    def row_entries(self) -> Entries:
         has_table, has_rows = self._has_table, self._has_rows
         return [
             Command(_("Cut"), self._cut, ("Ctrl+X",), lambda: has_rows() and self._cells.hasFocus()),
@@ -45,8 +48,11 @@ class TableCommands:
             Command(_("Insert rows above"), self._insert_rows, (), has_rows),
             Command(_("Delete rows"), self._delete_rows, ("Ctrl+-",), has_rows),
             Command(_("Leave rows out"), self._toggle_rows, ("Ctrl+L",), has_rows, self._rows_unticked),
-            None,
-            Command(_("Add a column"), self._add_column, (), has_table),
+        ]
+
+    def _column_edits(self) -> Entries:
+        return [
+            Command(_("Add a column"), self._add_column, (), self._has_table),
             Command(_("Rename the column"), lambda: self._rename(self._column()), (), self._has_column),
             Command(_("Delete the column"), self._delete_column, (), self._has_spare_column),
         ]
@@ -64,7 +70,7 @@ class TableCommands:
                 _("Use as y"), partial(editor.choose_target, column), checked=lambda: column == problem.target
             ),
             None,
-            *self.edit_entries()[-3:],
+            *self._column_edits(),
         ]
 
     def clear(self) -> None:
@@ -149,7 +155,7 @@ class TableCommands:
 
     def _delete_rows(self) -> None:
         rows, columns = self._filled()
-        self.editor.edit(edits.delete_rows, self._filled().rows)
+        self.editor.edit(edits.delete_rows, rows)
         self._cells.select(rows[:1], columns)
 
     def _toggle_rows(self) -> None:

@@ -196,7 +196,7 @@ class Sheet(QFrame):
         clicked = self.cells.numbers.logicalIndexAt(point)
         if clicked >= 0 and clicked not in self.cells.block().rows:
             self.cells.selectRow(clicked)
-        self._pop_up(self.commands.edit_entries()[:-4], self.cells.numbers, point)
+        self._pop_up(self.commands.row_entries(), self.cells.numbers, point)
 
     def _on_column_menu_asked(self, point: QPoint) -> None:
         if (clicked := self.cells.names.logicalIndexAt(point)) >= 0:

@@ -120,9 +120,8 @@ class Transport(Card):
         )
         digits = "0" * max(len(last), 5)
         room = template.format(now=digits, last=digits), self.font().pixelSize(), snapshot.view.presenting
-        if (
-            room != self._counter_room and not snapshot.in_gesture
-        ):  # or a slider would shift under the pointer
+        # Not during a drag, or a slider would shift under the pointer.
+        if room != self._counter_room and not snapshot.in_gesture:
             self._counter_room = room
             self.counter.setFixedWidth(self.fontMetrics().horizontalAdvance(room[0]) + 4)
             self.play_button.setMinimumWidth(round(6.6 * room[1]))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QDialog, QFileDialog, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QVBoxLayout, QWidget
 
 from gdviz.descent.rates import automatic_alpha
 from gdviz.descent.rounding import round_down
@@ -22,6 +22,8 @@ from gdviz.text.checking import explain_check
 from gdviz.text.language import _, passage
 from gdviz.text.messages import sentence
 from gdviz.ui.dialogs.check_form import IntendedRun
+from gdviz.ui.files.opening import local_file
+from gdviz.ui.files.prompts import ask_which
 from gdviz.ui.files.recent import RecentFiles
 from gdviz.ui.state.app_state import AppState
 from gdviz.ui.state.notices import Tone
@@ -63,8 +65,8 @@ class LogEdit(QPlainTextEdit):
         return source.hasUrls() or source.hasText()
 
     def insertFromMimeData(self, source: QMimeData) -> None:
-        if files := [url.toLocalFile() for url in source.urls() if url.isLocalFile()]:
-            self.file_dropped.emit(Path(files[0]))
+        if path := local_file(source):
+            self.file_dropped.emit(path)
         elif self._whole is not None or len(source.text()) > _MOST_EDITABLE:
             self.set_log(source.text())
         else:
@@ -148,14 +150,9 @@ class CheckDialog(QDialog):
         self.resize(_WIDTH, min(_TALLEST, parent.height() - 2 * _TOP))
         self.move(parent.mapToGlobal(QPoint(4, _TOP)))
 
-    @property
-    def _prepared(self) -> Prepared | None:
-        prepared = self._state.playback.snapshot.prepared
-        return prepared if prepared and prepared.problem == self._state.document.experiment.problem else None
-
     def _take_selected_run(self) -> None:
         """What was typed here stays, unless the selected run has changed since."""
-        experiment, prepared = self._state.document.experiment, self._prepared
+        experiment, prepared = self._state.document.experiment, self._state.playback.prepared
         selected = experiment.run().settings.until_converged()
         # Standardizing new data is gdviz's own choice, and few first programs share it.
         likely = replace(selected, scaling="none") if selected == Settings() else selected
@@ -164,7 +161,7 @@ class CheckDialog(QDialog):
         self.subject.set_text(experiment.title)
 
     def _on_playback_shown(self) -> None:
-        prepared = self._prepared
+        prepared = self._state.playback.prepared
         if self._state.document.is_staged:
             self.close()  # a lesson has begun; what was entered is kept
         elif self.isVisible() and prepared is not None and prepared.problem != self._problem:
@@ -190,10 +187,8 @@ class CheckDialog(QDialog):
         self._warn(sentence(refusal))
 
     def _choose_file(self) -> None:
-        folder = str(RecentFiles(self._state.preferences).folder())
-        name, _filter = QFileDialog.getOpenFileName(self, _("Open a θ history"), folder)
-        if name:
-            self._open_file(Path(name))
+        if path := ask_which(self, _("Open a θ history"), RecentFiles(self._state.preferences).folder()):
+            self._open_file(path)
 
     def _open_file(self, path: Path) -> None:
         self._state.jobs.submit(_SOURCE_LANE, partial(text_of_log, path), self._take_log, self._refuse)
@@ -213,9 +208,9 @@ class CheckDialog(QDialog):
 
     def _usable_problem(self) -> Prepared | None:
         refusal = self._state.playback.snapshot.results.refusal
-        if self._prepared is None and refusal is not None:
+        if self._state.playback.prepared is None and refusal is not None:
             self._refuse(refusal)
-        return self._prepared
+        return self._state.playback.prepared
 
     def _check_now(self) -> None:
         if self.form.commit_typing():

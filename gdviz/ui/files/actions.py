@@ -5,14 +5,14 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject
-from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from gdviz.experiment.model import Experiment, Regression
 from gdviz.text.language import _
 from gdviz.ui.commands import Command, Entries, Submenu
-from gdviz.ui.files.opening import OPEN_LANE, Opener, Request
+from gdviz.ui.files.opening import OPEN_LANE, Opener, Request, local_file
 from gdviz.ui.files.origins import Imported, doubt_about, is_unsaved, table_of
-from gdviz.ui.files.prompts import ask_to_save
+from gdviz.ui.files.prompts import ask_to_save, ask_which
 from gdviz.ui.files.recent import RecentFiles
 from gdviz.ui.files.recovery import Recovery
 from gdviz.ui.files.saving import Saver
@@ -63,12 +63,9 @@ class FileActions(QObject):
         ]
 
     def open(self) -> None:
-        kinds = f"{_('Tables and experiments')} ({_PATTERNS});;{_('All files')} (*)"
-        name, _filter = QFileDialog.getOpenFileName(
-            self._window, _("Open"), str(self._recent.folder()), kinds
-        )
-        if name:
-            self.open_path(name)
+        kind = f"{_('Tables and experiments')} ({_PATTERNS})"
+        if path := ask_which(self._window, _("Open"), self._recent.folder(), kind):
+            self.open_path(path)
 
     def open_path(self, path: Path | str) -> None:
         self._opener.open_path(Path(path).absolute())
@@ -92,11 +89,11 @@ class FileActions(QObject):
 
     def accepts(self, mime: QMimeData) -> bool:
         """Local files and text. A link is not followed."""
-        return any(url.isLocalFile() for url in mime.urls()) if mime.hasUrls() else mime.hasText()
+        return local_file(mime) is not None if mime.hasUrls() else mime.hasText()
 
     def drop(self, mime: QMimeData) -> None:
-        if files := [url.toLocalFile() for url in mime.urls() if url.isLocalFile()]:
-            self.open_path(files[0])
+        if path := local_file(mime):
+            self.open_path(path)
         elif self.accepts(mime):
             self._opener.read(Request(mime.text()))
 

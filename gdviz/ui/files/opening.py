@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QFileInfo
+from PySide6.QtCore import QFileInfo, QMimeData
 from PySide6.QtWidgets import QWidget
 
 from gdviz.experiment.model import Experiment, Regression
@@ -49,6 +49,11 @@ class _Outcome:
     problem: Regression
     notes: tuple[Note, ...]
     doubt: Refusal | None  # one that decides what is fitted
+
+
+def local_file(mime: QMimeData) -> Path | None:
+    """The first file among what was dropped or pasted. A link is no file."""
+    return next((Path(url.toLocalFile()) for url in mime.urls() if url.isLocalFile()), None)
 
 
 class Opener:

@@ -27,6 +27,13 @@ def ask_about_conflict(window: QWidget, path: Path) -> Literal["elsewhere", "rep
     return "cancel" if answer is None else "replace" if answer else "elsewhere"
 
 
+def ask_which(window: QWidget, caption: str, folder: Path, kind: str = "") -> Path | None:
+    """A file to open. `kind`, such as "Lessons (*.toml)", is offered before all files."""
+    kinds = f"{kind};;{_('All files')} (*)" if kind else ""
+    name, _filter = QFileDialog.getOpenFileName(window, caption, str(folder), kinds)
+    return Path(name) if name else None
+
+
 def ask_where(
     window: QWidget, caption: str, suggestion: Path, kind: str, others: Mapping[str, str] | None = None
 ) -> Path | None:

@@ -1,14 +1,12 @@
 """The Lessons menu."""
 
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
-
-from PySide6.QtWidgets import QFileDialog
 
 from gdviz.text.language import _
 from gdviz.text.lessons import say
 from gdviz.ui.commands import Command, Entries
+from gdviz.ui.files.prompts import ask_which
 from gdviz.ui.files.recent import RecentFiles
 
 if TYPE_CHECKING:
@@ -39,8 +37,6 @@ def lesson_entries(window: "MainWindow") -> Entries:
 
 
 def _open_file(window: "MainWindow") -> None:
-    kinds = f"{_('Lessons')} (*.toml);;{_('All files')} (*)"
-    folder = str(RecentFiles(window.state.preferences).folder())
-    name, _filter = QFileDialog.getOpenFileName(window, _("Open a lesson file"), folder, kinds)
-    if name:
-        window.lessons.open(Path(name))
+    folder = RecentFiles(window.state.preferences).folder()
+    if path := ask_which(window, _("Open a lesson file"), folder, f"{_('Lessons')} (*.toml)"):
+        window.lessons.open(path)

@@ -90,11 +90,11 @@ class Paths:
             )
             _mark_exits(ink, track.segments[track.exits], tint(state.colour, 0.6))
 
-    def paint_so_far(self, ink: Ink, snapshot: Snapshot, marker_size: float = 1.0) -> Floats:
-        """Also paints the starts and the current markers, and returns the markers' points."""
+    def paint_so_far(self, ink: Ink, snapshot: Snapshot, marker_size: float = 1.0) -> None:
+        """Also paints the starts and the current markers."""
         states = snapshot.drawn
         if not states:
-            return np.empty((0, 3))
+            return
         tails = [self._tail(state) for state in states]
         owners = np.repeat(np.arange(len(states)), [len(tail) - 2 for tail in tails])
         starts, ends, kept = clip_segments(
@@ -117,7 +117,6 @@ class Paths:
             )
         marks = np.array([tail[end] for end in (0, -1) for tail in tails])
         self._paint_markers(ink, states, marks, marker_size)
-        return marks[len(states) :]
 
     def _paint_markers(self, ink: Ink, states: tuple[RunState, ...], marks: Floats, size: float) -> None:
         too_high = marks[:, 2] > self._ceiling

@@ -13,6 +13,7 @@ from gdviz.text.step_details import Detail, details_of, sheet
 from gdviz.text.steps import Moment, heading
 from gdviz.text.verdicts import Explanation, explain
 from gdviz.ui.panels.step_page import Page
+from gdviz.ui.state.notices import Tone
 from gdviz.ui.state.snapshot import Snapshot
 from gdviz.ui.theme import Theme
 from gdviz.ui.widgets.typeset import Paragraph
@@ -53,7 +54,7 @@ def details_for(moment: Moment, wanted: Detail, width: float) -> tuple[Detail, .
 
 @dataclass(frozen=True)
 class Message:
-    tone: str
+    tone: Tone
     words: Explanation
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdviz.text.numbers import MINUS, format_date, format_number
+from gdviz.text.numbers import MINUS, format_date, format_number, scientific
 
 _LOG_FACTORS = ((4.5, (1, 2, 3, 5)), (3, (1, 2, 5)), (1.7, (1, 3)), (0, (1,)))  # by room in a decade
 _DAYS = {"Y": 365.25, "M": 30.44, "D": 1.0, "m": 1 / 1440}
@@ -97,12 +97,7 @@ def _digits(value: float, stride: float) -> int:
 
 
 def _scientific(value: float, digits: int) -> str:
-    if value in (0, 1):
-        return str(int(value))
-    mantissa, power = f"{value:.{digits - 1}e}".split("e")
-    return f"{mantissa.rstrip('0').rstrip('.') if '.' in mantissa else mantissa}e{int(power)}".replace(
-        "-", MINUS
-    )
+    return str(int(value)) if value in (0, 1) else scientific(value, digits, trim=True)
 
 
 def _labels(values: tuple[float, ...], stride: float, longest: int) -> tuple[str, ...]:
@@ -110,5 +105,5 @@ def _labels(values: tuple[float, ...], stride: float, longest: int) -> tuple[str
     plain = tuple(f"{value:,.{decimals}f}".replace("-", MINUS) if value else "0" for value in values)
     if max(map(len, plain), default=0) <= longest and decimals <= 5:
         return plain
-    scientific = tuple(_scientific(value, _digits(value, stride)) for value in values)
-    return min(scientific, plain, key=lambda labels: max(map(len, labels), default=0))
+    short = tuple(_scientific(value, _digits(value, stride)) for value in values)
+    return min(short, plain, key=lambda labels: max(map(len, labels), default=0))

@@ -5,6 +5,7 @@ from time import perf_counter
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from gdviz.experiment.prepared import Prepared
 from gdviz.ui.state.courtesy import Courtesy
 from gdviz.ui.state.document import Document
 from gdviz.ui.state.results import Results
@@ -50,6 +51,12 @@ class Playback(QObject):
         """The snapshot holds the whole result of the document's experiment."""
         results = self.snapshot.results
         return results.complete and results.experiment is self._document.experiment
+
+    @property
+    def prepared(self) -> Prepared | None:
+        """The document's own problem; None while the snapshot still holds an earlier one."""
+        prepared = self.snapshot.prepared
+        return prepared if prepared and prepared.problem == self._document.experiment.problem else None
 
     def play(self) -> None:
         if self.settled and self.snapshot.playhead >= self.snapshot.length:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from gdviz.descent.settings import Settings
 from gdviz.descent.trace import Trace
 from gdviz.experiment.model import Problem
+from gdviz.text.step_details import Detail
 from gdviz.text.symbols import Notation
 from gdviz.ui.theme import LIGHT, Theme
 
@@ -39,7 +40,7 @@ class View:
     hide_answers: bool = False
     notation: Notation = "theta"
     scaled_start: bool = False  # the start is typed in the descent's coordinates
-    step_detail: Literal["rule", "rows", "matrix", "closed"] = "rule"
+    step_detail: Detail = "rule"
     gradient_field: bool = False
     valley_axes: bool = False
     chord: bool = False
