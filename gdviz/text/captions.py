@@ -54,7 +54,10 @@ def caption_for(
             parts.append(explain(verdict).headline)
         entries.append(LegendEntry(run.slot, names[run.slot], SEPARATOR.join(parts)))
     title, problem = _subject(experiment, prepared)
-    return Caption(_one_line(title), _one_line(problem), tuple(entries), SEPARATOR.join(common))
+    shared = SEPARATOR.join(common)
+    if shared and len(phrases) > 1:
+        shared = _("In common: {settings}").format(settings=shared)
+    return Caption(_one_line(title), _one_line(problem), tuple(entries), shared)
 
 
 def progress_text(position: float, length: float | None, by_epoch: bool) -> str:

@@ -49,12 +49,14 @@ def _rows_sheet(moment: Moment) -> Iterator[Block]:
     yield Formulas(("error", f"derivative-{moment.letter}"), moment.scaled_remark)
     if moment.trajectory.settings.rule != "sequential":
         counted = tally(objective, worked.theta, worked.rows, extent.rows)
-        yield from _errors(moment, counted, range(len(moment.symbols)))
+        parameters = range(len(moment.symbols))
+        yield _derivatives(moment, counted, parameters)
         if worked.rows is None and not (moment.is_scaled and objective.scale_target):
             halved = f"/ (2 × {format_count(counted.count)})"
             cost = extent.number(moment.trajectory.cost[moment.step])
             yield Workings([("J =", extent.number(counted.squares), halved, "=", cost)])
         yield from moment.omitted()
+        yield from _errors(moment, counted, parameters)
     else:
         for j, symbol in enumerate(moment.symbols[: extent.columns]):
             theta = np.append(worked.following[:j], worked.theta[j:])
@@ -63,7 +65,9 @@ def _rows_sheet(moment: Moment) -> Iterator[Block]:
                     symbol=symbol, theta=moment.listed(theta)
                 )
             )
-            yield from _errors(moment, tally(objective, theta, worked.rows, extent.rows), range(j, j + 1))
+            counted = tally(objective, theta, worked.rows, extent.rows)
+            yield _derivatives(moment, counted, range(j, j + 1))
+            yield from _errors(moment, counted, range(j, j + 1))
         if objective.size > extent.columns:
             yield Words(_("And so on for the other parameters."))
     if worked.rows is not None:
@@ -99,14 +103,16 @@ def _listing(moment: Moment, counted: Tally, parameters: range) -> Listing:
 
 
 def _errors(moment: Moment, counted: Tally, parameters: range) -> Iterator[Block]:
-    """The table of errors, then the derivatives of `parameters` from its sums."""
     yield _listing(moment, counted, parameters)
-    number = moment.extent.number
-    count = format_count(counted.count)
     if counted.count > len(counted.rows):
         text = _("{listed} rows are listed; the sums are over all {count}.")
-        yield Words(text.format(listed=format_count(len(counted.rows)), count=count))
-    yield Workings(
+        yield Words(text.format(listed=format_count(len(counted.rows)), count=format_count(counted.count)))
+
+
+def _derivatives(moment: Moment, counted: Tally, parameters: range) -> Workings:
+    """From the sums. They stand above the rows, which may run far out of sight."""
+    number, count = moment.extent.number, format_count(counted.count)
+    return Workings(
         [
             (
                 f"∂J/∂{moment.symbols[j]} =",

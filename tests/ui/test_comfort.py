@@ -1,5 +1,6 @@
 """Small screens, projectors and the keyboard: nothing is crushed, covered or out of reach."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -8,12 +9,12 @@ from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit
 
 from gdviz.experiment.comparisons import compare
-from gdviz.text.sheets import Workings
+from gdviz.text.sheets import Listing, Workings
 from gdviz.ui.files.starters import landscape_experiment
 from gdviz.ui.state.notices import Notice
 from gdviz.ui.widgets.slider import Slider
 from tests.ui.driving import choose, click, experiment_of, key, settle, spin, type_into, wait_until
-from tests.ui.sheets import come_back, type_keys
+from tests.ui.sheets import cells_of, click_cell, come_back, type_keys
 
 X, Y = [1, 2, 3, 4], [3, 5, 6, 10]
 
@@ -153,3 +154,44 @@ def test_tab_goes_round_inside_a_popover(window):
         key(window, "Tab")
         reached.add(QApplication.focusWidget())
     assert popover.isVisible() and {popover.close_button, popover.shuffle} <= reached
+
+
+def test_a_popover_leaves_the_lesson_in_sight(open_window):
+    window = open_window(size=(1280, 696))
+    choose(window, "Lessons", "6. The learning rate")
+    settle(window.state)
+    come_back(window)
+    click(window.workspace.descent.more_button)
+    pane = window.workspace.lesson
+    box = QRect(pane.mapTo(window, QPoint()), pane.size())
+    assert not window.workspace.descent.further.geometry().intersects(box)
+
+
+def test_a_wide_table_scrolls_to_the_chosen_columns(open_window):
+    experiment = experiment_of(np.random.default_rng(0).integers(0, 99, (9, 30)), range(9))
+    problem = replace(experiment.problem, features=(29,))
+    window = open_window(experiment.with_problem(problem))
+    cells, document = cells_of(window), window.state.document
+    assert {29, 30} <= set(cells.visible_columns())
+    document.apply(document.experiment.with_problem(replace(problem, features=(12, 29))))
+    settle(window.state)
+    assert 12 in cells.visible_columns()
+    click_cell(window, 0, 12)
+    type_keys(window, "5")
+    key(window, "Return")
+    settle(window.state)
+    assert 12 in cells.visible_columns()
+
+
+def test_the_equation_gives_up_digits_before_it_is_cut(open_window):
+    window = open_window(experiment_of(X, Y, start=(-1.23456e-9, 6.54321e-8)))
+    equation, short = window.workspace.fit.equation, "h(x) = −1.23e−9 + 6.54e−8 x"
+    equation.resize(equation.fontMetrics().horizontalAdvance(short) + 3, equation.height())
+    assert equation.shown_text() == short and "1.2346" in equation.text()
+
+
+def test_the_sums_of_the_errors_stand_above_their_rows(window):
+    window.state.view.set(step_detail="rows")
+    settle(window.state)
+    kinds = [type(block) for block in window.workspace.step.blocks]
+    assert kinds.index(Workings) < kinds.index(Listing)

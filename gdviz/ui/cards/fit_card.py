@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent
@@ -17,6 +18,8 @@ from gdviz.ui.panels.fit import FitPanel
 from gdviz.ui.state.app_state import AppState
 from gdviz.ui.state.snapshot import Snapshot
 from gdviz.ui.widgets.basic import Button, LiveLabel, plain_tip
+
+_MOST_TERMS = 4  # a longer equation is cut short however few its digits
 
 
 class FitCard(PanelCard):
@@ -59,7 +62,9 @@ class FitCard(PanelCard):
             self.equation.set_text("")
         elif (state.trajectory, state.step) != self._spelled:
             self._spelled = state.trajectory, state.step
-            self.equation.set_text(equation(prepared, state.objective.to_user(state.theta), 5))
+            spell = partial(equation, prepared, state.objective.to_user(state.theta))
+            fewer_digits = (4, 3) if state.objective.size <= _MOST_TERMS else ()
+            self.equation.set_text(spell(5), [partial(spell, digits) for digits in fewer_digits])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):

@@ -15,13 +15,13 @@ from gdviz.findings import Refusal
 from gdviz.tables.limits import check_shape
 from gdviz.tables.samples import Sample, generate
 from gdviz.text.language import N_, _
-from gdviz.ui.controls.data_picker import DataPopover
 from gdviz.ui.files.actions import FileActions
 from gdviz.ui.files.origins import Generated, table_of
 from gdviz.ui.files.starters import experiment_on
 from gdviz.ui.state.app_state import AppState
 from gdviz.ui.widgets.basic import Button, describe, label
 from gdviz.ui.widgets.fields import NumberField
+from gdviz.ui.widgets.popover import Popover
 from gdviz.ui.widgets.slider import Slider
 
 _LANE = "generate"
@@ -116,7 +116,7 @@ class KnobRow(QObject):
         self._turn(self._knob.key, stops[min(max(self._stop + by, 0), len(stops) - 1)])
 
 
-class GeneratorPopup(DataPopover):
+class GeneratorPopup(Popover):
     def __init__(self, state: AppState, anchor: QWidget, opener: Button) -> None:
         super().__init__(_("Generate points"), anchor, opener)
         self._state = state

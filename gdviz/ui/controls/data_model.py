@@ -10,13 +10,13 @@ from gdviz.descent.dataset import count_parameters
 from gdviz.experiment.model import Regression
 from gdviz.tables.choosing import default_features
 from gdviz.text.language import _, ngettext, pgettext
-from gdviz.ui.controls.data_picker import DataPopover
 from gdviz.ui.controls.table_cells import chosen_columns, column_title
 from gdviz.ui.controls.table_editing import TableEditor
 from gdviz.ui.files.origins import doubt_about
 from gdviz.ui.state.app_state import AppState
 from gdviz.ui.widgets.basic import Button, claims_key, describe, label, row
 from gdviz.ui.widgets.fields import Dropdown, NumberField, Tick
+from gdviz.ui.widgets.popover import Popover
 
 _COLUMN = Qt.ItemDataRole.UserRole
 _MOST_LINES = 10
@@ -54,7 +54,7 @@ class FeatureList(QListWidget):
             super().keyPressEvent(event)
 
 
-class ModelPopup(DataPopover):
+class ModelPopup(Popover):
     def __init__(self, state: AppState, editor: TableEditor, anchor: QWidget, opener: Button) -> None:
         super().__init__(_("Model"), anchor, opener)
         self._state, self._editor = state, editor

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy
 
 from gdviz.descent.landscapes import LANDSCAPE_NAMES
 from gdviz.experiment.model import Experiment
@@ -18,9 +18,7 @@ from gdviz.ui.files.actions import FileActions
 from gdviz.ui.files.starters import empty_experiment, landscape_experiment, sample_experiment
 from gdviz.ui.style import icon
 from gdviz.ui.widgets.basic import Button, plain_tip
-from gdviz.ui.widgets.popover import Popover
 
-_POPOVER_WIDTH = 300
 _ARROW, _CHROME = 14, 26  # the arrow's size; all the width that is not caption
 
 
@@ -59,19 +57,6 @@ class Picker(Button):
         caption = " ".join(self.caption.split())
         shown = self.fontMetrics().elidedText(caption, Qt.TextElideMode.ElideRight, self.width() - _CHROME)
         self.setText(shown.replace("&", "&&"))
-
-
-class DataPopover(Popover):
-    """Level with the top of the Data card, where its buttons are."""
-
-    def __init__(self, title: str, anchor: QWidget, opener: Button) -> None:
-        super().__init__(title, anchor, opener)
-        self._card = anchor
-        self.setFixedWidth(_POPOVER_WIDTH)
-
-    def place(self) -> None:
-        super().place()
-        self.move(self.x(), self._card.mapTo(self._card.window(), QPoint()).y())
 
 
 def credit_for(title: str) -> str:

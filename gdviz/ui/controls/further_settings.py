@@ -17,7 +17,6 @@ from gdviz.ui.widgets.fields import NumberField, Tick
 from gdviz.ui.widgets.popover import Popover
 
 _USUAL_STEPS = 1500
-_WIDTH = 300
 _FIELD_WIDTH = 116
 _WHOLE = ("steps", "batch_size", "seed")
 # By Settings field: the label, what an empty field means where it may be empty, and the tooltip.
@@ -57,7 +56,6 @@ class FurtherSettings(Popover):
         self._selection = Selection(state, self)
         self._lines: dict[str, QWidget] = {}
         self.fields: dict[str, NumberField] = {}
-        self.setFixedWidth(_WIDTH)
         self.body.setSpacing(5)
 
         self.stopping = Segmented(

@@ -46,6 +46,7 @@ class CellView(QTableView):
         self.lit_colour = QColor()
         self._natural_widths: list[int] = []
         self._decimals: dict[int, int] = {}
+        self._in_sight: tuple[int, ...] = ()  # columns kept in view until the user moves; the last wins
         self.sheet = TableModel(self)
         self.names, self.numbers = ColumnHeader(self), RowHeader(self)
         self.setHorizontalHeader(self.names)
@@ -58,6 +59,7 @@ class CellView(QTableView):
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerItem)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.horizontalScrollBar().actionTriggered.connect(self._let_go)
 
     @property
     def problem(self) -> Regression:
@@ -74,6 +76,10 @@ class CellView(QTableView):
             self._natural_widths = [self._natural_width(i) for i in range(len(problem.table.columns))]
             self.updateGeometries()
             self._share_width()
+        chosen, earlier = chosen_columns(problem), chosen_columns(before)
+        if fresh or (chosen != earlier and problem.table.names == before.table.names):
+            self._in_sight = (*chosen, *(index for index in chosen if not fresh and index not in earlier))
+            self._bring_into_sight()
         self.repaint_all()
 
     def repaint_all(self) -> None:
@@ -182,6 +188,7 @@ class CellView(QTableView):
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
+        self._let_go()
         self.moved.emit()
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
@@ -198,6 +205,20 @@ class CellView(QTableView):
         super().resizeEvent(event)
         if event.size().width() != event.oldSize().width():
             self._share_width()
+            self._bring_into_sight()
+
+    def _bring_into_sight(self) -> None:
+        if not self._in_sight:
+            return
+        self.updateGeometries()
+        offset, room = 0, self.viewport().width()
+        for index in self._in_sight:
+            left = self.names.sectionPosition(index)
+            offset = min(max(offset, left + self.columnWidth(index) - room), left)
+        self.horizontalScrollBar().setValue(offset)
+
+    def _let_go(self) -> None:
+        self._in_sight = ()
 
     def _decimals_of(self, index: int) -> int:
         if index not in self._decimals:

@@ -28,6 +28,7 @@ class Prediction(QWidget):
         self._typed: dict[str, str] = {}  # by column label, so that it outlives a change of features
         self.fields: list[QLineEdit] = []
         self._form = QScrollArea(widgetResizable=True)
+        self._form.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.answer = label(wrap=True)
         self.answer.setContentsMargins(9, 6, 9, 6)
         self.answer.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

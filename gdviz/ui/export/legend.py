@@ -77,7 +77,7 @@ class Legend:
             write(ink, room, entry.detail, theme.muted)
         if caption.shared:
             line = self._place(first, len(caption.entries))
-            write(ink, line, caption.shared, theme.muted, right=self._rows == 1)
+            write(ink, line, caption.shared, theme.muted)
 
     def _place(self, first: QRectF, index: int) -> QRectF:
         column, row = divmod(index, self._rows)

@@ -16,6 +16,7 @@ from gdviz.ui.lessons.answers import NumberAnswer, Option
 from gdviz.ui.lessons.session import LessonSession
 from gdviz.ui.state.notices import Tone
 from gdviz.ui.widgets.basic import ENTER_KEYS, Button, Card, LiveLabel, label, restyle, row
+from gdviz.ui.widgets.popover import KEEP_IN_SIGHT
 from gdviz.ui.widgets.remark import Remark
 
 
@@ -24,6 +25,7 @@ class LessonPane(Card):
         super().__init__()
         self._session = session
         self.setAccessibleName(_("Lesson"))
+        self.setObjectName(KEEP_IN_SIGHT)
         self.heading, self.count = LiveLabel(Qt.AlignmentFlag.AlignLeft), label(role="muted")
         tip = _("Set this page up again, as it began")
         self.again_button = Button(_("Start this page over"), tip, session.start_over, "quiet", "reset")

@@ -1,6 +1,7 @@
 """The contour and the 3D view over one shared frame, or the curve where there is one parameter."""
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -25,6 +26,7 @@ _STALE = 2.5  # new data that asks for a frame this many times larger or smaller
 class _Absence(Canvas):
     def __init__(self) -> None:
         super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # keys do nothing here
         self.add_layer(self._paint_nothing)
 
     def arrange(self) -> str | None:

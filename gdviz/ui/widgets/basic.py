@@ -90,17 +90,28 @@ class LiveLabel(QWidget):
     def __init__(self, align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignRight) -> None:
         super().__init__()
         self._text, self._align = "", align | Qt.AlignmentFlag.AlignVCenter
+        self._shorter: Sequence[Callable[[], str]] = ()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
 
     def text(self) -> str:
         return self._text
 
-    def set_text(self, text: str) -> None:
+    def set_text(self, text: str, shorter: Sequence[Callable[[], str]] = ()) -> None:
+        """`shorter` spells it ever more briefly, and is asked only where the text does not fit."""
+        self._shorter = shorter
         if text != self._text:
             self._text = text
             self.setAccessibleName(text)
             self.setToolTip(plain_tip(text))
             self.update()
+
+    def shown_text(self) -> str:
+        for spell in (self.text, *self._shorter):
+            text = spell()
+            shown = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width())
+            if shown == text:
+                break
+        return shown
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, self.fontMetrics().height())
@@ -108,8 +119,7 @@ class LiveLabel(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setPen(QPalette().color(QPalette.ColorRole.PlaceholderText))
-            shown = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
-            painter.drawText(self.rect(), self._align, shown)
+            painter.drawText(self.rect(), self._align, self.shown_text())
 
 
 class Button(QPushButton):

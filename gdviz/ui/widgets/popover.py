@@ -1,6 +1,6 @@
-"""A card that floats beside another, inside the window: the plots stay live and the keys keep working."""
+"""A card that floats over the others, inside the window: the plots stay live and the keys keep working."""
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -8,7 +8,12 @@ from gdviz.text.language import _
 from gdviz.ui.widgets.basic import Button, Card, claims_key
 from gdviz.ui.widgets.fields import rest_focus
 
+KEEP_IN_SIGHT = "keep-in-sight"  # the object name of a card that no popover may cover
 _GAP = 8
+
+
+def _box(widget: QWidget) -> QRect:
+    return QRect(widget.mapTo(widget.window(), QPoint()), widget.size())
 
 
 class Popover(Card):
@@ -49,14 +54,19 @@ class Popover(Card):
         self.hide()
 
     def place(self) -> None:
-        """Beside the anchor, and level with its top as far as the column that holds it allows."""
+        """Over the column where there is room, so that the plots stay in sight; otherwise beside it."""
         window = self._anchor.window()
+        card, opener = _box(self._anchor), _box(self._opener)
+        column = _box(self._anchor.parentWidget() or window)
         self.body.activate()
-        self.resize(self.sizeHint().boundedTo(window.size() * 0.96))
-        column = self._anchor.parentWidget() or window
-        corner = self._anchor.mapTo(window, QPoint(self._anchor.width() + _GAP, 0))
-        lowest = column.mapTo(window, QPoint(0, column.height())).y() - self.height()
-        self.move(max(min(corner.x(), window.width() - self.width()), 0), max(min(corner.y(), lowest), _GAP))
+        self.resize(self.sizeHint().expandedTo(QSize(card.width(), 0)).boundedTo(window.size() * 0.96))
+        lowest = min(column.bottom(), window.height()) + 1 - self.height()
+        kept = [_box(part) for part in window.findChildren(Card, KEEP_IN_SIGHT) if part.isVisible()]
+        highest = max([_GAP, *(box.bottom() for box in kept)])
+        under, over = opener.bottom() + _GAP // 2, opener.top() - _GAP // 2 - self.height()
+        tops = [top for top in (under, card.top() - _GAP - self.height(), over) if highest <= top <= lowest]
+        left, top = (card.left(), tops[0]) if tops else (card.right() + 1 + _GAP, min(card.top(), lowest))
+        self.move(max(min(left, window.width() - self.width()), 0), max(top, _GAP))
         self.raise_()
 
     def event(self, event: QEvent) -> bool:

@@ -154,6 +154,8 @@ def test_a_start_typed_in_scaled_units_keeps_its_line_under_every_scaling(window
     more = further(window)
     for control in (more.divisor.buttons["sample"], more.scale_target, scalings["minmax"], scalings["none"]):
         before = settings(window)
+        if not more.isAncestorOf(control):
+            more.dismiss()
         click(control, QPointF(8, control.height() / 2))
         assert settings(window) != before and starting_line(window) == line
     assert start.units_button.text() == "Start θ₀, θ₁"

@@ -1,0 +1,275 @@
+"""Every screen opens from the keyboard, and on it Tab reaches each control, which has a name and room.
+
+GDVIZ_SCREENS names a folder: then every language and theme is gone through, and each screen saved there.
+"""
+
+import os
+from itertools import product
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QPoint, QRect, Qt, QTimer
+from PySide6.QtGui import QAccessible
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractScrollArea,
+    QApplication,
+    QComboBox,
+    QHeaderView,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QPlainTextEdit,
+    QPushButton,
+    QWidget,
+)
+
+from gdviz.text.language import _
+from gdviz.ui.desktop import speak
+from gdviz.ui.files import starters
+from gdviz.ui.widgets.slider import Slider
+from tests.ui.driving import experiment_of, key, settle, spin, wait_until
+from tests.ui.sheets import come_back, type_keys
+
+FOLDER = os.environ.get("GDVIZ_SCREENS")
+LOOKS = list(product(("en", "zh_CN"), ("light", "dark"))) if FOLDER else [("en", "light")]
+SIZE = 1280, 696  # what a title bar leaves of 720
+CONTROLS = (QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QPlainTextEdit, Slider)
+
+
+def shown_parts(screen):
+    parts = screen.findChildren(QWidget)
+    return [part for part in parts if part.isVisible() and part.window() is screen.window()]
+
+
+def tab_stops(screen):
+    stops = []
+    while True:
+        key(screen, "Tab")
+        if (focused := QApplication.focusWidget()) in stops:
+            return stops
+        stops.append(focused)
+
+
+def name_of(part):
+    return QAccessible.queryAccessibleInterface(part).text(QAccessible.Text.Name)
+
+
+def is_cut(part):
+    if isinstance(part, QLabel) and part.wordWrap():
+        return part.heightForWidth(part.width()) > part.height()
+    if isinstance(part, QLabel | QPushButton):
+        return part.fontMetrics().size(Qt.TextFlag.TextShowMnemonic, part.text()).width() > part.width()
+    if isinstance(part, QComboBox):
+        return part.fontMetrics().horizontalAdvance(part.currentText()) > part.width() - 20
+    return False
+
+
+def sticks_out(part):
+    parent = part.parentWidget()
+    scrolls = isinstance(parent.parentWidget(), QAbstractScrollArea)
+    return not scrolls and not parent.rect().contains(part.geometry())
+
+
+def faults_of(screen):
+    parts, stops = shown_parts(screen), tab_stops(screen)
+    controls = [
+        part
+        for part in parts
+        if isinstance(part, CONTROLS) and part.isEnabled() and not isinstance(part, QHeaderView)
+    ]
+    # The verdict is a button only while it offers a remedy, and a table's corner does what Ctrl+A does.
+    idle = [part for part in controls if hasattr(part, "link_boxes") and not part.link_boxes()]
+    idle += [part for part in controls if part.inherits("QTableCornerButton")]
+    found = {
+        "out of reach": [part for part in controls if part not in (*stops, *idle)],
+        "nameless": [part for part in stops if not name_of(part)],
+        "cut": [part for part in parts if is_cut(part) or (part in controls and sticks_out(part))],
+        "too large": [screen] * (screen.width() > SIZE[0] or screen.height() > SIZE[1]),
+    }
+    return [
+        f"{kind}: {type(part).__name__} {name_of(part)}" for kind, parts in found.items() for part in parts
+    ]
+
+
+class Tour:
+    def __init__(self, open_window, language, theme):
+        speak(language)
+        self.window = open_window(size=SIZE)
+        self.window.appearance.choose_theme(theme)
+        self.space, self.look, self.faults = self.window.workspace, f"{language}-{theme}", []
+
+    def start(self, experiment):
+        self.window.state.document.apply(experiment)
+        self.rest()
+
+    def rest(self):
+        settle(self.window.state)
+        spin(10)
+
+    def press(self, button):
+        for _stop in range(80):
+            if button.hasFocus():
+                return key(button, "Space")
+            key(button, "Tab")
+        raise AssertionError(f"Tab never reaches {name_of(button)}")
+
+    def pick(self, *path):
+        """Walk the open menu with the arrow keys. A step is an entry's English label, or its place."""
+        for step in path:
+            menu = QApplication.activePopupWidget()
+            entries = menu.actions()
+            labels = [entry.text() for entry in entries]
+            wanted = entries[step if isinstance(step, int) else labels.index(_(step))]
+            for _entry in entries:
+                if menu.activeAction() is not wanted:
+                    key(menu, "Down")
+            assert menu.activeAction() is wanted
+            key(menu, "Return")
+        if QApplication.activePopupWidget() is None:
+            self.rest()
+            if not self.dialog():
+                come_back(self.window)
+
+    def dialog(self):
+        others = (top for top in QApplication.topLevelWidgets() if top.isVisible() and top is not self.window)
+        return next(others, None)
+
+    def save(self, name, screen):
+        if FOLDER:
+            screen.window().grab().save(str(Path(FOLDER, f"{name}-{self.look}.png")))
+
+    def check(self, name, screen=None):
+        self.rest()
+        self.save(name, screen or self.window)
+        self.faults += [f"{name}: {fault}" for fault in faults_of(screen or self.window)]
+
+    def check_and_close(self, name, screen=None):
+        if screen is None:
+            wait_until(self.dialog)
+            screen = self.dialog()
+            come_back(screen)
+        self.check(name, screen)
+        closed = []
+        screen.destroyed.connect(lambda: closed.append(True))
+        key(screen, "Esc")
+        assert closed or not screen.isVisible()
+        come_back(self.window)
+
+    def check_menu(self, name):
+        menu = QApplication.activePopupWidget()
+        assert isinstance(menu, QMenu) and menu.height() <= SIZE[1]
+        self.save(f"menu-{name}", menu)
+        while QApplication.activePopupWidget():
+            key(menu, "Esc")
+
+
+@pytest.fixture(params=LOOKS, ids="-".join)
+def tour(request, open_window):
+    made = Tour(open_window, *request.param)
+    yield made
+    assert not made.faults, "\n".join(made.faults)
+
+
+def test_the_window_with_each_kind_of_problem(tour):
+    tour.check("main-one-run")
+    tour.press(tour.space.runs.compare_button)
+    tour.pick(-1)
+    tour.press(tour.space.runs.add_button)
+    assert len(tour.window.state.document.experiment.runs) == 8
+    tour.check("main-eight-runs")
+    for name, experiment in {
+        "many-features": starters.sample_experiment("longley"),
+        "one-parameter": experiment_of([1, 2, 3], [1, 2, 3], intercept=False),
+        "landscape": starters.landscape_experiment("terrain"),
+        "formula": starters.formula_experiment("x^2 + sin(3*y)"),
+        "empty": starters.empty_experiment(),
+    }.items():
+        tour.start(experiment)
+        tour.check(f"main-{name}")
+
+
+def test_popovers_leave_the_plots_in_sight(tour):
+    data, descent = tour.space.data, tour.space.descent
+
+    def check(name, popover):
+        tour.rest()
+        plots = QRect(tour.space.surface.mapTo(tour.window, QPoint()), tour.window.size())
+        assert not popover.geometry().intersects(plots), name
+        tour.check_and_close(f"main-popover-{name}", popover)
+
+    tour.press(data.picker)
+    tour.pick("Generate…")
+    check("generate", data.generator)
+    tour.start(starters.sample_experiment("longley"))
+    tour.press(data.model_button)
+    check("model", data.popup)
+    tour.press(descent.start.list_button)
+    check("start", descent.start.popover)
+    tour.window.state.document.change_settings(rule="adam")
+    tour.press(descent.more_button)
+    check("stopping", descent.further)
+
+
+def test_menus(tour):
+    for letter in "FEVRLH":
+        key(tour.window, f"Alt+{letter}")
+        tour.check_menu(letter)
+        key(tour.window, "Esc")
+    with_menus = [part for part in shown_parts(tour.window) if isinstance(part, QPushButton) and part.menu()]
+    for number, button in enumerate([tour.space.data.picker, *with_menus]):
+        come_back(tour.window)
+        tour.press(button)
+        tour.check_menu(number)
+
+
+def test_dialogs(tour, tmp_path):
+    path = tmp_path / "homes.csv"
+    path.write_text("size,rooms,price\n2104,3,460\n1416,2,232\n1534,3,315\n852,1,178\n", encoding="utf-8")
+    tour.window.files.open_path(path)
+    tour.rest()
+    for name, keys in {"results": "Ctrl+R", "check": "Ctrl+K", "keys": "F1"}.items():
+        key(tour.window, keys)
+        tour.check_and_close(f"dialog-{name}")
+    for name, keys, entry in (("import", "Alt+F", "Import options…"), ("about", "Alt+H", "About gdviz")):
+        key(tour.window, keys)
+        tour.pick(entry)
+        tour.check_and_close(f"dialog-{name}")
+    tour.space.data.sheet.cells.setFocus()
+    type_keys(tour.window, "7")
+    key(tour.window, "Return")
+
+    def look_at_the_question():
+        if (box := QApplication.activeModalWidget()) is None:
+            QTimer.singleShot(5, tour.window, look_at_the_question)
+            return
+        try:
+            come_back(box)
+            tour.check("dialog-save", box)
+        finally:
+            key(box, "Esc")
+
+    tour.rest()
+    look_at_the_question()
+    key(tour.window, "Ctrl+N")
+    assert tour.window.files.modified
+
+
+def test_details_notices_a_lesson_and_presenting(tour, tmp_path):
+    for place, name in enumerate(("rows", "matrix", "closed"), 1):
+        tour.press(tour.space.step.details_button)
+        tour.pick(place)
+        tour.check(f"main-step-{name}")
+    tour.window.files.open_path(tmp_path / "missing.csv")
+    tour.check("main-notice")
+    key(tour.window, "Esc")
+    key(tour.window, "Alt+L")
+    tour.pick(7)
+    tour.check("main-lesson")
+    tour.press(tour.space.lesson.leave_button)
+    key(tour.window, "F11")
+    tour.rest()
+    tour.window.showNormal()  # the offscreen screen has a size of its own
+    tour.window.resize(*SIZE)
+    tour.check("main-presenting")
