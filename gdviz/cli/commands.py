@@ -13,8 +13,8 @@ from gdviz.api import job
 from gdviz.api.results import CheckReport, FitResult
 from gdviz.cli import console
 from gdviz.cli.arguments import WINDOW
-from gdviz.descent.notation import BadFormula
-from gdviz.experiment.documents import BadFile
+from gdviz.descent.parsing import BadFormula
+from gdviz.experiment.files import BadFile
 from gdviz.experiment.options import BadOption, Options, whole
 from gdviz.findings import Refusal
 from gdviz.text.messages import sentence, terminal_sentence

@@ -6,7 +6,7 @@ import numpy as np
 
 from gdviz.arrays import Floats
 from gdviz.descent.landscapes import Landscape
-from gdviz.descent.notation import BadFormula, refusal_at
+from gdviz.descent.parsing import BadFormula, refusal_at
 from gdviz.descent.valleys import Window, grid, local_minima
 
 _REACHES = (3.0, 12.0, 100.0, 2000.0)  # half-widths of the squares searched, in turn

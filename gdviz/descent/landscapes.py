@@ -8,7 +8,7 @@ import numpy as np
 
 from gdviz.arrays import Floats, read_only
 from gdviz.descent.expression import Evaluator
-from gdviz.descent.notation import parse
+from gdviz.descent.parsing import parse
 from gdviz.descent.valleys import Window, grid, local_minima, width
 from gdviz.findings import Refusal
 

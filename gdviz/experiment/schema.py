@@ -20,7 +20,7 @@ from gdviz.arrays import Floats
 from gdviz.descent.landscapes import named_landscape
 from gdviz.descent.settings import MAX_STEPS, Settings
 from gdviz.descent.trace import Trace
-from gdviz.experiment.documents import BadFile
+from gdviz.experiment.files import BadFile
 from gdviz.experiment.model import Experiment, Formula, NamedLandscape, Problem, Regression, Run
 from gdviz.findings import Refusal
 from gdviz.pausing import Pause, no_pause

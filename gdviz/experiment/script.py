@@ -8,9 +8,9 @@ from gdviz.arrays import Floats
 from gdviz.descent.batches import batches_of
 from gdviz.descent.landscapes import Landscape
 from gdviz.descent.least_squares import LeastSquares
+from gdviz.descent.numpy_source import numpy_source
 from gdviz.descent.rules import RULES, eps_of
 from gdviz.descent.settings import RuleName, Settings
-from gdviz.descent.source import numpy_source
 from gdviz.descent.trajectory import Trajectory
 from gdviz.experiment.prepared import Prepared
 

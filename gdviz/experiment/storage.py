@@ -12,7 +12,7 @@ import numpy as np
 from gdviz.arrays import Floats
 from gdviz.descent.trace import Trace
 from gdviz.experiment.atomic import replacing
-from gdviz.experiment.documents import BadFile, read_json
+from gdviz.experiment.files import BadFile, read_json
 from gdviz.experiment.model import Experiment, Formula, NamedLandscape, Problem, Run
 from gdviz.findings import Refusal
 from gdviz.pausing import Pause, no_pause

@@ -3,7 +3,7 @@
 from enum import Enum
 
 from gdviz.experiment.atomic import CannotWrite
-from gdviz.experiment.documents import BadFile
+from gdviz.experiment.files import BadFile
 from gdviz.experiment.options import BadOption, OptionNote
 from gdviz.text.language import N_
 

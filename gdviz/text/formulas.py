@@ -3,7 +3,7 @@
 from enum import Enum
 
 from gdviz.descent.landscapes import BadLandscape
-from gdviz.descent.notation import BadFormula
+from gdviz.descent.parsing import BadFormula
 from gdviz.text.language import N_
 
 TEMPLATES: dict[Enum, str] = {

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gdviz.descent.formula import formula_landscape
-from gdviz.descent.notation import BadFormula
+from gdviz.descent.parsing import BadFormula
 from gdviz.findings import Refusal
 from gdviz.text.messages import sentence
 from tests.fuzzing import mutations, outcomes

@@ -7,7 +7,7 @@ import pytest
 
 from gdviz.descent.settings import Settings
 from gdviz.descent.trace import Trace
-from gdviz.experiment.documents import BadFile
+from gdviz.experiment.files import BadFile
 from gdviz.experiment.model import Experiment, Formula, NamedLandscape, Regression, Run
 from gdviz.experiment.schema import read_experiment
 from gdviz.experiment.storage import load_experiment, save_experiment

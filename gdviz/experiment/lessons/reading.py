@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gdviz.bundled import resource
-from gdviz.experiment.documents import read_bytes
+from gdviz.experiment.files import read_bytes
 from gdviz.experiment.lessons.causes import BadLesson
 from gdviz.experiment.lessons.model import Lesson
 from gdviz.experiment.lessons.wording import Text
