@@ -64,6 +64,11 @@ class Settings:
         if (self.steps or 0) > MAX_STEPS:
             raise Refusal(BadSetting.TOO_MANY_STEPS, limit=MAX_STEPS)
 
+    @property
+    def y_is_scaled(self) -> bool:
+        """`scale_target` is kept while the scaling is "none", but does nothing then."""
+        return self.scale_target and self.scaling != "none"
+
     def until_converged(self) -> Self:
         """The same path, with no number of steps and no tolerance to cut it short."""
         return replace(self, steps=None, tolerance=None)

@@ -180,7 +180,7 @@ def _other_scalings(intended: Replay) -> Iterator[_Suspect]:
         if objective is not intended.objective:
             # The program may start from the same numbers or from the same line.
             starts = [intended.start.tolist(), start_of(objective, settings).tolist(), settings.start]
-            facts = {"scaling": scaling, "scale_target": scale_target}
+            facts = {"scaling": scaling, "scale_target": scale_target and scaling != "none"}
             for start in dict.fromkeys(tuple(start) for start in starts if start):
                 yield (
                     "different_scaling",

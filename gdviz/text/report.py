@@ -46,7 +46,7 @@ def _setup(prepared: Prepared, trajectory: Trajectory) -> Iterator[str]:
             rows=format_count(data.rows),
         )
         parts += [batch_title(settings.batch_size), scaling_title(settings.scaling)]
-        parts += [_("y scaled")] * settings.scale_target
+        parts += [_("y scaled")] * settings.y_is_scaled
     alpha = _("α = {alpha} (automatic)") if settings.alpha is None else "α = {alpha}"
     steps = ngettext("{steps} step", "{steps} steps", trajectory.steps)
     parts.append(alpha.format(alpha=format_number(trajectory.alpha, 6)))

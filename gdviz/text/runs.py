@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import partial
 
+from gdviz.descent.rules import RULES
 from gdviz.descent.settings import Settings
 from gdviz.experiment.model import Experiment, Regression, Run
 from gdviz.text.language import _, ngettext
@@ -56,7 +57,7 @@ def _aspects(has_data: bool, alphas: Mapping[int, float]) -> list[Describe]:
     of_data: list[Describe] = [
         lambda run: batch_title(run.settings.batch_size),
         lambda run: scaling_title(run.settings.scaling),
-        lambda run: _("y scaled") if run.settings.scale_target else "",
+        lambda run: _("y scaled") if run.settings.y_is_scaled else "",
     ]
     return [
         lambda run: rule_title(run.settings.rule),
@@ -86,7 +87,9 @@ def _start(settings: Settings) -> str:
 
 
 def _constants(settings: Settings) -> str:
-    changed = [name for name in CONSTANT_SYMBOLS if getattr(settings, name) != getattr(Settings, name)]
+    changed = [
+        name for name in RULES[settings.rule].constants if getattr(settings, name) != getattr(Settings, name)
+    ]
     return ", ".join(
         f"{CONSTANT_SYMBOLS[name]} = {format_number(getattr(settings, name))}" for name in changed
     )

@@ -163,3 +163,8 @@ def test_a_number_given_for_a_date_is_never_taken_for_the_wrong_day(gdviz):
         assert gdviz("fit d.csv --json --predict", day).json["prediction"] == pytest.approx(5, abs=1e-4)
     year = gdviz("fit d.csv --predict 2025")
     assert year.status == 2 and "2025-01-01" in year.err
+
+
+def test_y_is_called_scaled_only_where_it_is(gdviz):
+    assert "y scaled" in gdviz("fit a.csv --scale-target").out
+    assert "y scaled" not in gdviz("fit a.csv --scale-target --scaling none").out

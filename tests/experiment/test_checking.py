@@ -216,3 +216,8 @@ def test_other_alpha_with_momentum_in_a_sparse_log():
         theta = theta - 0.613 * velocity
         lines.append(f"{k} {theta}")
     assert checked("\n".join(lines[9::10]), Settings("momentum", 0.1)).fits[0].facts == {"alpha": 0.613}
+
+
+def test_code_that_scales_nothing_is_not_said_to_scale_y():
+    result = checked(logged(homework(20)), Settings(alpha=0.001, scale_target=True))
+    assert "No scaling, y as it is" in explain_check(result).detail

@@ -1,9 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from gdviz.descent.settings import Settings
 from gdviz.descent.trace import Trace
 from gdviz.experiment.model import Experiment, NamedLandscape, Run
-from gdviz.text.runs import run_names
+from gdviz.text.runs import run_names, setting_phrases
 
 
 @pytest.mark.parametrize(
@@ -29,3 +31,15 @@ def test_name_says_what_sets_a_run_apart(settings, names):
 def test_trace_is_named_as_the_users_own():
     runs = Run(0), Run(1, trace=Trace([0], [[0, 0]], [[0, 0]]))
     assert run_names(Experiment(NamedLandscape("saddle"), runs), {}) == {0: "automatic α", 1: "My code"}
+
+
+def test_settings_left_over_from_another_rule_or_scaling_are_not_named():
+    settings = Settings("gd", 0.1, scaling="none", scale_target=True, momentum=0.5)
+    assert setting_phrases(Run(0, settings), {}, True) == [
+        "Gradient descent",
+        "Batch",
+        "No scaling",
+        "α = 0.1",
+    ]
+    in_use = setting_phrases(Run(0, replace(settings, rule="momentum", scaling="minmax")), {}, True)
+    assert {"y scaled", "β = 0.5"} <= set(in_use)
