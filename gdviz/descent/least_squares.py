@@ -63,7 +63,11 @@ class LeastSquares:
     def excess(self, theta: Floats) -> Floats:
         """J less the least J, with all its digits."""
         residual = self.residual(theta)
-        return np.einsum("...i,...i->...", residual, residual) / 2
+        excess = np.einsum("...i,...i->...", residual, residual) / 2
+        if self.least_cost:
+            return excess
+        # A line through every point has J = 0, not the 1e-33 that rounding leaves.
+        return excess * (excess > (2 * EPSILON) ** 2 * (self.goal @ self.goal) / 2)
 
     def cost(self, theta: Floats) -> Floats:
         return self.excess(theta) + self.least_cost

@@ -21,6 +21,12 @@ def test_parabola_without_an_intercept():
     assert objective.cost(np.array([[0], [0.5], [1]])) == approx([7 / 3, 7 / 12, 0], abs=1e-14)
 
 
+@pytest.mark.parametrize("intercept", [True, False])
+def test_the_line_through_every_point_costs_exactly_nothing(intercept):
+    path = descend_on(dataset(*THREE, intercept=intercept), start=(0, 1) if intercept else (1,), steps=0)
+    assert path.cost[0] == 0
+
+
 @pytest.mark.parametrize(("rule", "slope"), [("gd", 0.466667), ("sequential", 0.426667)])
 def test_one_step_on_three_points(rule, slope):
     path = descend_on(dataset(*THREE), rule=rule, alpha=0.1, steps=1)
