@@ -3,6 +3,8 @@
 import math
 from datetime import datetime, timedelta
 
+from gdviz.text.language import ngettext
+
 MINUS = "−"
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -33,6 +35,11 @@ def _trimmed(number: str) -> str:
 
 def format_count(count: int) -> str:
     return f"{count:,}"
+
+
+def format_steps(count: int, spelled: str = "") -> str:
+    """Such as "1,500 steps". `spelled` takes the place of the digits."""
+    return ngettext("{count} step", "{count} steps", count).format(count=spelled or format_count(count))
 
 
 def format_date(days: float) -> str:

@@ -9,7 +9,7 @@ from gdviz.experiment.prepared import Prepared
 from gdviz.text.figures import Figures, figures_of
 from gdviz.text.language import _, ngettext
 from gdviz.text.model import equation, rule_title, scaling_title
-from gdviz.text.numbers import format_count, format_number
+from gdviz.text.numbers import format_count, format_number, format_steps
 from gdviz.text.runs import batch_title
 from gdviz.text.verdicts import explain
 
@@ -48,9 +48,8 @@ def _setup(prepared: Prepared, trajectory: Trajectory) -> Iterator[str]:
         parts += [batch_title(settings.batch_size), scaling_title(settings.scaling)]
         parts += [_("y scaled")] * settings.y_is_scaled
     alpha = _("α = {alpha} (automatic)") if settings.alpha is None else "α = {alpha}"
-    steps = ngettext("{steps} step", "{steps} steps", trajectory.steps)
     parts.append(alpha.format(alpha=format_number(trajectory.alpha, 6)))
-    yield " · ".join([*parts, steps.format(steps=format_count(trajectory.steps))])
+    yield " · ".join([*parts, format_steps(trajectory.steps)])
 
 
 def _verdict(trajectory: Trajectory) -> Iterator[str]:

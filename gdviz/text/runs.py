@@ -7,9 +7,9 @@ from functools import partial
 from gdviz.descent.rules import RULES
 from gdviz.descent.settings import Settings
 from gdviz.experiment.model import Experiment, Regression, Run
-from gdviz.text.language import _, ngettext
+from gdviz.text.language import _
 from gdviz.text.model import rule_title, scaling_title
-from gdviz.text.numbers import format_count, format_number
+from gdviz.text.numbers import format_count, format_number, format_steps
 from gdviz.text.symbols import CONSTANT_SYMBOLS
 
 _MOST_PARTS = 3
@@ -106,9 +106,7 @@ def _stopping(settings: Settings) -> str:
         return f"‖∇J‖ ≤ {format_number(settings.tolerance)}"
     if settings.steps is None:
         return _("until converged")
-    return ngettext("{steps} step", "{steps} steps", settings.steps).format(
-        steps=format_count(settings.steps)
-    )
+    return format_steps(settings.steps)
 
 
 def _numbered(names: dict[int, str]) -> dict[int, str]:

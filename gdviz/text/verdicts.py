@@ -8,7 +8,7 @@ from typing import Any
 from gdviz.descent.rounding import rounded
 from gdviz.descent.verdict import Cause, Cure, Remedy, Verdict
 from gdviz.text.language import N_, _, ngettext
-from gdviz.text.numbers import format_count, format_number, superscript
+from gdviz.text.numbers import format_number, format_steps, superscript
 
 
 @dataclass(frozen=True)
@@ -164,7 +164,7 @@ def _remedy(remedy: Remedy, facts: Mapping[str, Any]) -> str:
 def _spell(facts: Mapping[str, Any]) -> dict[str, str]:
     words = {name: format_number(value, 3) for name, value in facts.items()}
     if "steps" in facts:
-        words["steps"] = _steps(facts["steps"], format_count(facts["steps"]))
+        words["steps"] = format_steps(facts["steps"])
     if "elongation" in facts:
         words["elongation"] = format_number(rounded(facts["elongation"], 2), 2)
     if "factor" in facts and facts["factor"] > 1:  # enough digits to tell it from 1
@@ -183,8 +183,4 @@ def _estimate(needed: float, taken: int) -> str:
     spelled = format_number(count)
     if "e" in spelled:
         spelled = spelled.split("e")[0] + " × 10" + superscript(int(spelled.split("e")[1]))
-    return _steps(int(min(count, 1000)), spelled)
-
-
-def _steps(count: int, spelled: str) -> str:
-    return ngettext("{count} step", "{count} steps", count).format(count=spelled)
+    return format_steps(int(min(count, 1000)), spelled)

@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from gdviz.experiment.storage import load_experiment
+from tests.tables.checks import shown
 from tests.ui.driving import click, key, settle, spin, wait_until
 
 
@@ -20,8 +21,7 @@ def problem_of(window):
 
 
 def contents(window):
-    table = problem_of(window).table
-    return [[column.text(row) for column in table.columns] for row in range(table.rows)]
+    return shown(problem_of(window).table)
 
 
 def first_cell(path):

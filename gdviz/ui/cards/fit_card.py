@@ -17,7 +17,7 @@ from gdviz.ui.commands import Command, Entries, Menu, Submenu, choice
 from gdviz.ui.panels.fit import FitPanel
 from gdviz.ui.state.app_state import AppState
 from gdviz.ui.state.snapshot import Snapshot
-from gdviz.ui.widgets.basic import Button, LiveLabel, plain_tip
+from gdviz.ui.widgets.basic import DELETE_KEYS, Button, LiveLabel, plain_tip
 
 _MOST_TERMS = 4  # a longer equation is cut short however few its digits
 
@@ -67,7 +67,7 @@ class FitCard(PanelCard):
             self.equation.set_text(spell(5), [partial(spell, digits) for digits in fewer_digits])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+        if event.key() in DELETE_KEYS:
             self._delete_point()
         else:
             super().keyPressEvent(event)

@@ -9,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from gdviz.descent.rounding import rounded
 from gdviz.descent.settings import BadSetting
 from gdviz.experiment.model import Regression
 from gdviz.findings import Refusal
@@ -39,7 +40,7 @@ class _Knob:
 
 
 def _rounded_series(low: float, high: float, count: int) -> tuple[int, ...]:
-    return tuple(sorted({int(float(f"{value:.2g}")) for value in np.geomspace(low, high, count)}))
+    return tuple(sorted({int(rounded(value, 2)) for value in np.geomspace(low, high, count)}))
 
 
 _KNOBS = (

@@ -14,7 +14,7 @@ from gdviz.ui.controls.table_cells import chosen_columns, column_title
 from gdviz.ui.controls.table_editing import TableEditor
 from gdviz.ui.files.origins import doubt_about
 from gdviz.ui.state.app_state import AppState
-from gdviz.ui.widgets.basic import Button, claims_key, describe, label, row
+from gdviz.ui.widgets.basic import ENTER_KEYS, Button, claims_key, describe, label, row
 from gdviz.ui.widgets.fields import Dropdown, NumberField, Tick
 from gdviz.ui.widgets.popover import Popover
 
@@ -48,7 +48,7 @@ class FeatureList(QListWidget):
         return claims_key(event, Qt.Key.Key_Space, Qt.Key.Key_Home, Qt.Key.Key_End) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return) and self.currentItem() is not None:
+        if event.key() in (Qt.Key.Key_Space, *ENTER_KEYS) and self.currentItem() is not None:
             self.itemClicked.emit(self.currentItem())
         else:
             super().keyPressEvent(event)

@@ -4,9 +4,9 @@ from PySide6.QtWidgets import QSizePolicy
 
 from gdviz.descent.settings import RULE_NAMES, RuleName, Settings
 from gdviz.experiment.comparisons import usual_batch_size
-from gdviz.text.language import _, ngettext
+from gdviz.text.language import _
 from gdviz.text.model import rule_tip, rule_title
-from gdviz.text.numbers import format_count, format_number
+from gdviz.text.numbers import format_count, format_number, format_steps
 from gdviz.ui.controls.further_settings import FurtherSettings
 from gdviz.ui.controls.rate_control import RateControl
 from gdviz.ui.controls.selection import Selection
@@ -37,8 +37,9 @@ class DescentCard(Card):
         self.rule = Dropdown(_("Update rule"), _("How the gradient becomes a step"), rules)
         self.start = StartRow(state, self)
         tip = _("The number of steps, tolerance, decay, batch size, seed and the rule's constants")
-        self.more_button = Button(_("Stopping, seed, more"), tip, self._toggle_further, symbol="disclose")
-        self.more_button.setProperty("role", "disclosure")
+        self.more_button = Button(
+            _("Stopping, seed, more"), tip, self._toggle_further, "disclosure", "disclose"
+        )
         self.more_button.setCheckable(True)
         self.summary = LiveLabel()
         self.further: FurtherSettings | None = None
@@ -89,9 +90,7 @@ def _batch_kind(settings: Settings) -> str:
 def _summary(settings: Settings, has_data: bool) -> str:
     """The hidden setting that matters most, where one is not at its default."""
     if settings.steps is not None:
-        return ngettext("{count} step", "{count} steps", settings.steps).format(
-            count=format_count(settings.steps)
-        )
+        return format_steps(settings.steps)
     if settings.tolerance is not None:
         return f"‖∇J‖ ≤ {format_number(settings.tolerance, 2)}"
     if settings.decay:

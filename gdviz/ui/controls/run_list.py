@@ -16,22 +16,19 @@ from PySide6.QtWidgets import (
 
 from gdviz.descent.trajectory import Trajectory
 from gdviz.experiment.model import Run
-from gdviz.text.language import N_, _, ngettext
-from gdviz.text.numbers import format_count, format_number, scientific
+from gdviz.text.language import N_, _
+from gdviz.text.numbers import format_count, format_number, format_steps, scientific
 from gdviz.text.runs import run_names
 from gdviz.ui.state.app_state import AppState
 from gdviz.ui.state.results import Results
 from gdviz.ui.state.snapshot import Snapshot
 from gdviz.ui.style import font, icon
 from gdviz.ui.theme import Theme
-from gdviz.ui.widgets.basic import ENTER_KEYS, claims_key, describe, plain_tip
+from gdviz.ui.widgets.basic import DELETE_KEYS, ENTER_KEYS, LEFT, RIGHT, claims_key, describe, plain_tip
 
 _LINE, _SECOND_LINE = 23, 16
 _DOT, _BUTTON, _MARK = 20, 22, 14  # widths
 _SMALL = 12
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 _OUTCOMES = {
     "converged": N_("converged in {steps}"),
     "unfinished": N_("unfinished after {steps}"),
@@ -55,7 +52,7 @@ def _line(run: Run, name: str, trajectory: Trajectory | None, hide_answers: bool
     if trajectory is None or hide_answers:
         return Line(run.slot, name, run.visible)
     count = format_count(trajectory.steps)
-    steps = ngettext("{count} step", "{count} steps", trajectory.steps).format(count=count)
+    steps = format_steps(trajectory.steps)
     if run.trace is not None or trajectory.verdict is None:
         return Line(run.slot, name, run.visible, "", count, steps)
     status = trajectory.verdict.status
@@ -112,14 +109,14 @@ class RunList(QListWidget):
         }
 
     def event(self, event: QEvent) -> bool:
-        return claims_key(event, *_DELETE_KEYS) or super().event(event)
+        return claims_key(event, *DELETE_KEYS) or super().event(event)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self.tabbed_to = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
         super().focusInEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _DELETE_KEYS:
+        if event.key() in DELETE_KEYS:
             self._act(self._delete, self.currentRow())
         elif event.key() in ENTER_KEYS:
             self._act(self._toggle, self.currentRow())
@@ -234,12 +231,12 @@ class _Painter(QStyledItemDelegate):
         painter.setFont(font(bold=selected))
         painter.setPen(QColor(theme.text if line.visible else theme.faint))
         name = painter.fontMetrics().elidedText(line.name, Qt.TextElideMode.ElideRight, top.width() - taken)
-        painter.drawText(top, _LEFT, name)
+        painter.drawText(top, LEFT, name)
 
         painter.setFont(font(_SMALL))
         painter.setPen(QColor(theme.muted if line.visible else theme.faint))
         if runs.two_lines or not hovered:
-            painter.drawText(figures, _RIGHT, runs.costs.get(line.slot, ""))
+            painter.drawText(figures, RIGHT, runs.costs.get(line.slot, ""))
         left = figures.left() if runs.two_lines else figures.right() - taken + 4
         if line.status:
             tone = {"converged": theme.good, "unfinished": theme.warning, "diverged": theme.danger}[
@@ -247,7 +244,7 @@ class _Painter(QStyledItemDelegate):
             ]
             icon(line.status, tone).paint(painter, QRect(left, figures.top(), _MARK - 1, _LINE))
         words = QRect(left + _MARK + 1, figures.top(), figures.width(), _LINE)
-        painter.drawText(words, _LEFT, line.outcome if runs.two_lines else line.steps)
+        painter.drawText(words, LEFT, line.outcome if runs.two_lines else line.steps)
         if hovered:
             targets = runs.targets(row)
             for target, symbol in (("eye", "eye" if line.visible else "eye-off"), ("delete", "close")):

@@ -43,8 +43,7 @@ class StartRow(QWidget):
         self._state, self._card, self._selection = state, card, Selection(state, self)
         self._names: tuple[tuple[str, str], ...] = ()
         tip = _("The θ of step 0. Choose the units to type it in, or go back to the default.")
-        self.units_button = Button(_("Start"), tip, role="quiet")
-        self.units_button.setProperty("role", "caption")
+        self.units_button = Button(_("Start"), tip, role="caption")
         self.units_button.setMenu(Menu("", self._entries, self))
         self._row_fields = [self._field(index) for index in range(_IN_THE_ROW)]
         self.list_button = Button(_("Edit…"), _("Type the start of each parameter"), self._toggle_list)

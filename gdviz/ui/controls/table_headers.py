@@ -10,14 +10,13 @@ from gdviz.text.language import _
 from gdviz.ui.controls.table_cells import column_title
 from gdviz.ui.style import font, icon
 from gdviz.ui.theme import Theme
+from gdviz.ui.widgets.basic import LEFT, RIGHT
 
 if TYPE_CHECKING:
     from gdviz.ui.controls.table_view import CellView
 
 ROW_HEIGHT = 22
 PADDING = 5
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _TICK, _TICK_LEFT = 11, 4
 _TICK_ZONE = _TICK + 2 * _TICK_LEFT
 _NUMBER_SIZE = 11

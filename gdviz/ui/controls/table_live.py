@@ -12,12 +12,12 @@ from gdviz.experiment.model import Regression
 from gdviz.text.language import _
 from gdviz.text.numbers import MINUS
 from gdviz.ui.controls.table_cells import SAMPLED_ROWS, chosen_columns, fitted_number
-from gdviz.ui.controls.table_headers import PADDING, RIGHT, ROW_HEIGHT, paint_heading_band
+from gdviz.ui.controls.table_headers import PADDING, ROW_HEIGHT, paint_heading_band
 from gdviz.ui.controls.table_view import CellView
 from gdviz.ui.state.snapshot import RunState, Snapshot
 from gdviz.ui.style import font
 from gdviz.ui.theme import tint
-from gdviz.ui.widgets.basic import describe
+from gdviz.ui.widgets.basic import RIGHT, describe
 
 _FEWEST_CHARACTERS, _MOST_CHARACTERS = 6, 8
 _LIT_OPACITY = 0.2

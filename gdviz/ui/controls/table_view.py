@@ -16,15 +16,15 @@ from gdviz.ui.controls.table_cells import (
     fitted_text,
     usual_decimals,
 )
-from gdviz.ui.controls.table_headers import LEFT, PADDING, RIGHT, ROW_HEIGHT, ColumnHeader, RowHeader
+from gdviz.ui.controls.table_headers import PADDING, ROW_HEIGHT, ColumnHeader, RowHeader
 from gdviz.ui.controls.table_model import Index, TableModel
 from gdviz.ui.style import font
 from gdviz.ui.theme import LIGHT
-from gdviz.ui.widgets.basic import claims_key
+from gdviz.ui.widgets.basic import DELETE_KEYS, ENTER_KEYS, LEFT, RIGHT, claims_key
 
 _Key = Qt.Key
 _Trigger = QAbstractItemView.EditTrigger
-_OWN_KEYS = (_Key.Key_Left, _Key.Key_Right, _Key.Key_Home, _Key.Key_End, _Key.Key_Delete, _Key.Key_Backspace)
+_OWN_KEYS = (_Key.Key_Left, _Key.Key_Right, _Key.Key_Home, _Key.Key_End, *DELETE_KEYS)
 _COMMAND = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 _NARROWEST, _WIDEST, _WIDEST_NUMBER = 44, 130, 84
 _MEASURED_ROWS, _MEASURED_COLUMNS = 12, 60
@@ -132,7 +132,7 @@ class CellView(QTableView):
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, table, block = self.theme, self.problem.table, self.block()
         chosen, metrics, line = chosen_columns(self.problem), QFontMetrics(font()), QColor(theme.border)
-        columns = [(i, self.columnViewportPosition(i), self.columnWidth(i)) for i in self.visible_columns()]
+        columns = [(index, *self._part_in_sight(index)) for index in self.visible_columns()]
         with QPainter(self.viewport()) as painter:
             painter.setFont(font())
             for row, top in self.rows_in(event.region()):
@@ -148,7 +148,7 @@ class CellView(QTableView):
                         painter.fillRect(box, QColor(theme.warning_wash))
                     elif row in block.rows and index in block.columns:
                         painter.fillRect(box, QColor(theme.accent_wash))
-                    if real:
+                    if real and width >= min(_NARROWEST, self.columnWidth(index)):
                         room = width - 2 * PADDING
                         text = fitted_text(column, row, self._decimals_of(index), metrics, room)
                         ink = theme.faint if table.excluded[row] else theme.muted
@@ -169,9 +169,9 @@ class CellView(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         editing = self.state() == QAbstractItemView.State.EditingState
-        if event.key() in (_Key.Key_Delete, _Key.Key_Backspace) and not editing:
+        if event.key() in DELETE_KEYS and not editing:
             self.cleared.emit()
-        elif event.key() in (_Key.Key_Return, _Key.Key_Enter):
+        elif event.key() in ENTER_KEYS:
             if not editing and self.currentIndex().isValid():
                 self.edit(self.currentIndex())
         else:
@@ -198,6 +198,8 @@ class CellView(QTableView):
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         super().scrollContentsBy(dx, dy)
+        if dx:
+            self.viewport().update()
         if dy and self.numbers.sizeHint().width() != self.numbers.width():
             self.updateGeometries()
 
@@ -206,6 +208,12 @@ class CellView(QTableView):
         if event.size().width() != event.oldSize().width():
             self._share_width()
             self._bring_into_sight()
+
+    def _part_in_sight(self, index: int) -> tuple[int, int]:
+        """A column's left and width. Text is fitted to these, or the view's edge would cut off digits."""
+        left = self.columnViewportPosition(index)
+        right = min(left + self.columnWidth(index), self.viewport().width())
+        return max(left, 0), right - max(left, 0)
 
     def _bring_into_sight(self) -> None:
         if not self._in_sight:

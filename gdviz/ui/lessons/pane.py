@@ -31,8 +31,7 @@ class LessonPane(Card):
         self.again_button = Button(_("Start this page over"), tip, session.start_over, "quiet", "reset")
         tip = _("Leave the lesson, and go back to your own work")
         self.leave_button = Button(_("Leave the lesson"), tip, session.leave, "quiet", "close")
-        self.text, self.ask = label(wrap=True), label(wrap=True)
-        self.ask.setProperty("role", "ask")
+        self.text, self.ask = label(wrap=True), label(role="ask", wrap=True)
         self.title.setWordWrap(True)
         self.title.setProperty("role", "headline")
         self.options: list[Option] = []

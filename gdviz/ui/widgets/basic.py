@@ -10,7 +10,12 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QSizePol
 
 from gdviz.ui.style import icon
 
-Role = Literal["", "primary", "quiet", "link", "menu"]
+# The style sheet selects on these.
+ButtonRole = Literal["", "primary", "quiet", "link", "menu", "caption", "disclosure"]
+LabelRole = Literal["", "muted", "title", "ask", "complaint"]
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _DRAG_ENDINGS = frozenset(
     (QEvent.Type.Hide, QEvent.Type.EnabledChange, QEvent.Type.WindowBlocked, QEvent.Type.WindowDeactivate)
@@ -50,7 +55,7 @@ def ends_a_drag(event: QEvent) -> bool:
     return event.type() in _DRAG_ENDINGS
 
 
-def label(text: str = "", role: Literal["", "muted", "title"] = "", wrap: bool = False) -> QLabel:
+def label(text: str = "", role: LabelRole = "", wrap: bool = False) -> QLabel:
     made = QLabel(text)
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setProperty("role", role)
@@ -130,7 +135,7 @@ class Button(QPushButton):
         text: str,
         tip: str,
         pressed: Callable[[], object] | None = None,
-        role: Role = "",
+        role: ButtonRole = "",
         symbol: str = "",
     ) -> None:
         """A quiet button with a `symbol` shows that icon alone, and `text` is its accessible name."""

@@ -130,9 +130,8 @@ class NumberField(QLineEdit):
         restyle(self, "invalid", True)
         if not self.isVisible():
             return
-        window, note = self.window(), label(reason, wrap=True)
+        window, note = self.window(), label(reason, "complaint", wrap=True)
         note.setParent(window)
-        note.setProperty("role", "complaint")
         note.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         note.ensurePolished()
         width = min(note.fontMetrics().horizontalAdvance(reason) + 30, 21 * self.font().pixelSize())

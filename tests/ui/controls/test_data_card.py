@@ -55,6 +55,18 @@ def test_the_model_is_chosen_in_its_popup(open_window):
     assert (problem_of(window).features, problem_of(window).target) == ((2,), 0)
 
 
+@pytest.mark.parametrize("name", ["Space", "Return", "Enter"])
+def test_a_feature_is_ticked_by_either_enter_key(open_window, name):
+    window = open_window(experiment_of(np.eye(3)[:, :2], [1, 2, 4]))
+    click(window.workspace.data.model_button)
+    spin()
+    features = window.workspace.data.popup.features
+    click(features.viewport(), features.visualItemRect(features.item(1)).center())
+    assert problem_of(window).features == (0,)
+    key(features, name)
+    assert problem_of(window).features == (0, 1)
+
+
 def test_the_generator_is_live_and_a_drag_is_one_step(window):
     pick(window, "Generate…")
     come_back(window)
