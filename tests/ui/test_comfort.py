@@ -6,10 +6,12 @@ from itertools import combinations
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QRect
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit
 
 from gdviz.experiment.comparisons import compare
 from gdviz.text.sheets import Listing, Workings
+from gdviz.ui.controls import table_view
 from gdviz.ui.files.starters import landscape_experiment
 from gdviz.ui.state.notices import Notice
 from gdviz.ui.widgets.slider import Slider
@@ -195,3 +197,18 @@ def test_the_sums_of_the_errors_stand_above_their_rows(window):
     settle(window.state)
     kinds = [type(block) for block in window.workspace.step.blocks]
     assert kinds.index(Workings) < kinds.index(Listing)
+
+
+def test_the_edge_of_the_table_cuts_no_number_short(open_window, monkeypatch):
+    cells = cells_of(open_window(experiment_of(np.full((3, 9), 234289), range(3))))
+    written = []
+
+    class Recorder(QPainter):
+        def drawText(self, box, _align, text):
+            written.append(box)
+
+    monkeypatch.setattr(table_view, "QPainter", Recorder)
+    for offset in range(0, 60, 10):
+        cells.horizontalScrollBar().setValue(offset)
+        cells.grab()
+    assert written and all(box.left() >= 0 and box.right() < cells.viewport().width() for box in written)

@@ -256,6 +256,17 @@ def test_dialogs(tour, tmp_path):
     assert tour.window.files.modified
 
 
+def test_a_finding_crushes_nothing_in_a_low_window(tour):
+    tour.window.resize(960, 516)  # a laptop at 200%
+    tour.rest()
+    key(tour.window, "Ctrl+K")
+    checker = tour.window.checker
+    come_back(checker)
+    tour.press(checker.example_button)
+    wait_until(lambda: checker.finding.tone != "info")
+    tour.check_and_close("dialog-finding")
+
+
 def test_details_notices_a_lesson_and_presenting(tour, tmp_path):
     for place, name in enumerate(("rows", "matrix", "closed"), 1):
         tour.press(tour.space.step.details_button)

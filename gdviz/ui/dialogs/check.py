@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QPoint, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QVBoxLayout, QWidget
 
@@ -33,6 +33,7 @@ from gdviz.ui.widgets.basic import Button, Card, LiveLabel, describe, row
 from gdviz.ui.widgets.remark import Remark
 
 _LANE, _SOURCE_LANE = "check", "check-source"
+_LOWEST_EDITOR = 44
 _TYPING_MS = 350
 _WIDTH, _TALLEST, _TOP = 345, 720, 40
 _MOST_EDITABLE = 100_000  # characters; laying out more would stall the window
@@ -127,6 +128,12 @@ class CheckDialog(QDialog):
         self.deleteLater()
         return fresh
 
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Show, QEvent.Type.LayoutRequest) and (layout := self.layout()):
+            # Qt's own minimum leaves wrapped text out, so a long finding would crush the form.
+            self.setMinimumHeight(layout.minimumHeightForWidth(self.width()))
+        return super().event(event)
+
     def done(self, result: int) -> None:
         self._typing.stop()
         self._state.jobs.cancel(_LANE)
@@ -136,6 +143,7 @@ class CheckDialog(QDialog):
         printed, meant = Card(_("What your code printed")), Card(_("What it should do"))
         printed.header.addStretch()
         printed.header.addWidget(self.open_button)
+        self.editor.setMinimumHeight(_LOWEST_EDITOR)
         printed.body.addWidget(self.editor)
         meant.header.addWidget(self.subject)
         meant.body.addWidget(self.form)

@@ -1,5 +1,6 @@
 """The list of keys and gestures, and the About box."""
 
+import math
 from collections.abc import Iterator
 
 from PySide6.QtCore import Qt
@@ -11,10 +12,12 @@ from gdviz.ui.keys import key_name
 from gdviz.ui.widgets.basic import Button, Card, label, row
 from gdviz.version import VERSION
 
+_COLUMNS = 3  # two would be taller than a laptop's screen at 200%
+
 
 def show_keys(window: QWidget, menus: Entries) -> None:
     keys = list(_keys(menus))
-    half = (len(keys) + 1) // 2
+    lines = math.ceil(len(keys) / _COLUMNS)
     gestures = [
         (_("Contour"), _("Drag a ring, or click, to set the start. Double-click to add a run.")),
         ("", _("Drag the map to pan, and scroll to zoom.")),
@@ -27,9 +30,9 @@ def show_keys(window: QWidget, menus: Entries) -> None:
         ),
     ]
     grid = QGridLayout()
-    grid.addWidget(_listing(keys[:half]), 0, 0)
-    grid.addWidget(_listing(keys[half:]), 0, 1)
-    grid.addWidget(_listing(gestures), 1, 0, 1, 2)
+    for column in range(_COLUMNS):
+        grid.addWidget(_listing(keys[column * lines : (column + 1) * lines]), 0, column)
+    grid.addWidget(_listing(gestures), 1, 0, 1, _COLUMNS)
     _open(window, _("Keys and gestures"), grid)
 
 
