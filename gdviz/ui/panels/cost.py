@@ -74,7 +74,9 @@ class CostPanel(Canvas):
         snapshot = self.snapshot
         if not snapshot.drawn:
             self.logarithmic, self.can_be_logarithmic = snapshot.view.log_cost, True
-            return "" if snapshot.prepared is None else absence(snapshot)
+            return (
+                _("Every run is hidden.") if snapshot.runs else absence(snapshot) if snapshot.prepared else ""
+            )
         if not self._seeking:
             self._horizon = self._choose_horizon()
         if self._ahead.depends_on(

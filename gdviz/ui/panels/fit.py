@@ -297,7 +297,9 @@ class FitPanel(Canvas):
         ink.arrow_head(tip, np.array([0.0, -1.0 if above else 1.0]), state.colour, 13)
         if state is self.snapshot.selected:
             y = tip[1] + (26 if above else -26)
-            ink.tag(text_box(self.axes.rect.center().x(), y, text, (0.5, 0.5)), text)
+            box = text_box(self.axes.rect.center().x(), y, text, (0.5, 0.5))
+            box.moveRight(min(box.right(), self.extent[0] - 6))
+            ink.tag(box, text)
 
     def _paint_reading(self, ink: Ink, picture: FitPicture, state: RunState, pointer: Floats) -> None:
         x = self._values_at(pointer)[picture.column_indices[0]]

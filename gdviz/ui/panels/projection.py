@@ -74,7 +74,7 @@ class Projection:
         sideways, depth = ((_OUTLINE - 0.5) @ self.turn).T
         shares = np.nan_to_num(self.share(relief.height(*_OUTLINE.T))).clip(0, 1)
         shares[sideways.argmin()] = 1.1  # the J axis and its title
-        shares[len(shares) // 2] = float(headroom > 1)  # paths that stand above the surface
+        shares = np.maximum(shares, 0.92 * (headroom > 1))  # paths may stand high above any part of it
         top, bottom = (depth * recession + shares * rise).max(), depth.min() * recession + FLOOR * rise
         wide, upright = area.width() / np.ptp(sideways), area.height() / (top - bottom)
         wide, upright = min(wide, 1.35 * upright) * camera.zoom, min(upright, 1.25 * wide) * camera.zoom
