@@ -11,6 +11,7 @@ from gdviz.descent.framing import Frame
 from gdviz.descent.plane import Plane
 
 _GRID = 110
+_BOWL_GRID = 32  # only for the range of heights: its contours are exact
 _LEVELS = 14
 _ARC_POINTS = 41
 
@@ -18,9 +19,10 @@ _ARC_POINTS = 41
 class Relief:
     """Coordinates here are those of the frame's unit square, and heights are the plane's."""
 
-    def __init__(self, plane: Plane, frame: Frame) -> None:
-        self.plane, self.frame = plane, frame
-        self._ticks = np.linspace(0, 1, _GRID)
+    def __init__(self, plane: Plane, frame: Frame, rough: bool = False) -> None:
+        """A `rough` relief lasts one frame of a drag, and is drawn with less detail."""
+        self.plane, self.frame, self.rough = plane, frame, rough
+        self._ticks = np.linspace(0, 1, _GRID if plane.bowl is None else _BOWL_GRID)
         self._grid = self.height(self._ticks, self._ticks[:, None])
         known = np.sort(self._grid[np.isfinite(self._grid)][::3])
         if not len(known):
@@ -80,7 +82,7 @@ class Relief:
         radii = np.sqrt(np.maximum(heights, 1e-300))[:, None] / steepness
         across, along = radii[:, :1], radii[:, 1:]
         first, last = (np.arcsin(np.clip(end / along, -1, 1)) for end in (corners.min(), corners.max()))
-        angles = first + (last - first) * np.linspace(0, 1, _ARC_POINTS)
+        angles = first + (last - first) * np.linspace(0, 1, _ARC_POINTS // (2 if self.rough else 1))
         spine = centre + (along * np.sin(angles))[..., None] * directions[1]
         rib = (across * np.cos(angles))[..., None] * directions[0]
         gap = np.full((len(heights), 1, 2), np.nan)

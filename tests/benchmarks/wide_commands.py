@@ -83,6 +83,7 @@ def _write(suffix, *path):
 
 def _click_cell(session):
     cells = session.space.data.sheet.cells
+    cells.scrollTo(cells.sheet.index(1, 1))  # a wide table opens at its last column
     return _Ready(
         partial(driving.click, cells.viewport(), cells.visualRect(cells.sheet.index(1, 1)).center())
     )

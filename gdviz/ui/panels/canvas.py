@@ -50,7 +50,7 @@ class Canvas(GraphicsView):
         self.pointer: Floats | None = None
         # Slow extras go through this. The window's cards replace it with a background job.
         self.run_errand: Callable[[Work, Callable[[Any], None]], None] = _at_once
-        self._stack = Stack()
+        self._stack = Stack(self.viewport().update)
         self.scene().addItem(self._stack)
         self._wanted: tuple[Any, ...] = ()
         self._subject: object = None
@@ -60,7 +60,7 @@ class Canvas(GraphicsView):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.viewport().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.viewport().setAutoFillBackground(False)

@@ -75,12 +75,11 @@ class ContourPanel(StartCanvas):
             self._paths = Paths(
                 self.relief, self._lift, self.axes.unit_to_pixels, self.axes.rect.height() / 2.5
             )
-            self._labels = None
-        # While a dragged point reshapes the surface, labels would only flicker.
-        if self._labels is None and not snapshot.in_gesture:
-            self._labels = ContourLabels(self.relief, self.axes, *contour_segments(self.relief))
+            # While a dragged point reshapes the surface, labels would only flicker.
+            segments = contour_segments(self.relief)
+            self._labels = None if self.relief.rough else ContourLabels(self.relief, self.axes, *segments)
         chord = view.chord, view.chord_ends, view.chord_through
-        if self._ahead.depends_on(self._paths, self._labels, snapshot.paths_key, view.hint, chord):
+        if self._ahead.depends_on(self._paths, snapshot.paths_key, view.hint, chord):
             self._paths.keep_only(snapshot)
         self._live.depends_on(self._paths, snapshot.paths_key, snapshot.playhead, view.by_epoch)
         return None
@@ -139,7 +138,8 @@ class ContourPanel(StartCanvas):
 
     def _colour_map(self, fine: bool) -> Pixels:
         aspect = self.axes.rect.width() / self.axes.rect.height()
-        return _colour_map(self.relief, aspect, _MAP_SAMPLES * (12 if fine else 1), self.snapshot.view.theme)
+        samples = _MAP_SAMPLES * 12 if fine else _MAP_SAMPLES // (4 if self.relief.rough else 1)
+        return _colour_map(self.relief, aspect, samples, self.snapshot.view.theme)
 
     def _paint_map(self, ink: Ink) -> None:
         view = self.snapshot.view

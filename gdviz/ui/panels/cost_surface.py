@@ -73,8 +73,10 @@ class CostSurface(QWidget):
             frame = self._choose_frame(snapshot, plane)
             if self.contour in self.canvases:
                 frame = frame.fitted(self.contour.aspect(view.zoom))
-            if self._relief is None or self._relief.plane is not plane or self._relief.frame != frame:
-                self._relief = Relief(plane, frame)
+            relief = self._relief
+            if relief is None or (relief.plane, relief.frame) != (plane, frame):
+                relief = Relief(plane, frame, rough=snapshot.in_gesture)
+            self._relief = Relief(plane, frame) if relief.rough and not snapshot.in_gesture else relief
             self.contour.relief = self.surface.relief = self._relief
         for canvas in self.canvases:
             canvas.show_snapshot(snapshot)

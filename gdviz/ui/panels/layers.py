@@ -35,15 +35,17 @@ class Layer:
 class Stack(QGraphicsItem):
     """Keeps its own pixmaps: Qt's item cache repaints every frame on a scaled display."""
 
-    def __init__(self) -> None:
+    def __init__(self, repaint: Callable[[], None]) -> None:
+        """`repaint` asks the widget itself: through the scene, each plot would flush the screen alone."""
         super().__init__()
+        self._repaint = repaint
         self._layers: list[Layer] = []
         self._bounds, self._zoom, self._theme = QRectF(), 1.0, LIGHT
         self._message = " "
         self._focused = False
 
     def add(self, draw: Callable[[Ink], None], cached: bool) -> Layer:
-        self._layers.append(Layer(self.update, draw, cached))
+        self._layers.append(Layer(self._repaint, draw, cached))
         return self._layers[-1]
 
     def lay_out(self, bounds: QRectF, zoom: float, theme: Theme) -> None:
@@ -60,7 +62,7 @@ class Stack(QGraphicsItem):
 
     def show_focus(self, focused: bool) -> None:
         self._focused = focused
-        self.update()
+        self._repaint()
 
     def draw(self, painter: QPainter) -> None:
         """At the finest quality, and without the cache."""
@@ -122,6 +124,6 @@ class Stack(QGraphicsItem):
         ink.paragraph(QRectF(24, 0, size.width() - 48, size.height()), self._message)
 
     def forget(self) -> None:
-        self.update()
+        self._repaint()
         for layer in self._layers:
             layer.forget()

@@ -15,7 +15,7 @@ from gdviz.ui.panels.ink import Pixels, colour_ramp, pack
 from gdviz.ui.panels.projection import FLOOR, TALLNESS, Projection
 from gdviz.ui.theme import Theme
 
-_QUICK, _FINE = (210, 64), (1300, 160)  # columns, and samples along each
+_ROUGH, _QUICK, _FINE = (100, 32), (210, 64), (1300, 160)  # columns, and samples along each
 _LIGHT_STEPS = 64
 _UNDERSIDE_LIGHT = 0.45
 _SLACK = 1.5  # pixels; a line that lies on the surface is not hidden by it
@@ -40,7 +40,7 @@ class Slices:
     def __init__(self, projection: Projection, bounds: QRectF, fine: bool = False) -> None:
         """Nothing outside `bounds` is computed."""
         self._view, self._bounds, self._fine = projection, bounds, fine
-        count, samples = _FINE if fine else _QUICK
+        count, samples = _FINE if fine else _ROUGH if projection.relief.rough else _QUICK
         half = np.abs(projection.turn[:, 0]).sum() / 2 * projection.wide
         left = max(projection.x - half, bounds.left())
         self._columns = np.linspace(left, max(min(projection.x + half, bounds.right()), left + 1), count)
