@@ -4,7 +4,7 @@ import math
 from functools import lru_cache, partial
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QRectF, Qt, Signal
 
 from gdviz.arrays import Floats, Indices, Mask
 from gdviz.descent.relief import Relief
@@ -57,6 +57,9 @@ class ContourPanel(StartCanvas):
         self.relief: Relief
         self._paths: Paths
         self._labels: ContourLabels | None = None
+        self._tags: list[tuple[QRectF, str]] = []
+        self._inset = QRectF()
+        self._placed_for: object = None
         self._map = self.add_layer(self._paint_map)
         self._ahead = self.add_layer(self._paint_ahead)
         self._live = self.add_layer(self._paint_live, cached=False)
@@ -79,7 +82,7 @@ class ContourPanel(StartCanvas):
             segments = contour_segments(self.relief)
             self._labels = None if self.relief.rough else ContourLabels(self.relief, self.axes, *segments)
         chord = view.chord, view.chord_ends, view.chord_through
-        if self._ahead.depends_on(self._paths, snapshot.paths_key, view.hint, chord):
+        if self._ahead.depends_on(self._paths, snapshot.paths_key, view.hint, chord, snapshot.in_gesture):
             self._paths.keep_only(snapshot)
         self._live.depends_on(self._paths, snapshot.paths_key, snapshot.playhead, view.by_epoch)
         return None
@@ -158,10 +161,12 @@ class ContourPanel(StartCanvas):
         view = self.snapshot.view
         return view.valley_axes and not view.hide_answers and len(self.plane.minima) > 0
 
-    def _paint_ahead(self, ink: Ink) -> None:
-        snapshot = self.snapshot
+    def _stars(self) -> Floats:
         minima = self.frame.to_unit(self.plane.minima)
-        stars = self.axes.unit_to_pixels(minima[inside(minima)])
+        return self.axes.unit_to_pixels(minima[inside(minima)])
+
+    def _place_text(self) -> None:
+        snapshot = self.snapshot
         rings = [ring for ring in map(self.ring_at, snapshot.drawn) if ring is not None]
         lines = [self._paths.track(state.trajectory).segments for state in snapshot.drawn]
         if snapshot.view.chord:
@@ -170,28 +175,36 @@ class ContourPanel(StartCanvas):
             rings.extend(ends)
         if self._shows_valley():
             lines.append(overlays.valley_axes(self.axes, self.plane))
-        obstacles = Obstacles(self.axes.rect, lines, [*stars, *rings])
-        tags = []
+        obstacles = Obstacles(self.axes.rect, lines, [*self._stars(), *rings])
+        self._tags = []
         if snapshot.view.chord:
-            inset = obstacles.clear_corner(*overlays.chord_inset_size())
+            self._inset = obstacles.clear_corner(*overlays.chord_inset_size())
         if snapshot.view.hint and snapshot.selected and (ring := self.ring_at(snapshot.selected)) is not None:
             hint = _("Drag the ring, or press Space")
-            tags.append((obstacles.beside(ring, hint), hint))
+            self._tags.append((obstacles.beside(ring, hint), hint))
         if self._shows_valley():
-            caption = overlays.valley_caption(self.plane)
-            corner = self.axes.rect.topLeft()
-            tags.append(
-                (obstacles.claim(text_box(corner.x() + 11, corner.y() + 8, caption, (0, 0))), caption)
-            )
+            caption, corner = overlays.valley_caption(self.plane), self.axes.rect.topLeft()
+            box = text_box(corner.x() + 11, corner.y() + 8, caption, (0, 0))
+            self._tags.append((obstacles.claim(box), caption))
         if self._labels is not None:
-            self._labels.paint(ink, obstacles, plain=self.basins is not None)
-        self._paths.paint_ahead(ink, snapshot)
-        if not snapshot.view.hide_answers:
-            for star in stars:
+            self._labels.place(obstacles)
+
+    def _paint_ahead(self, ink: Ink) -> None:
+        view = self.snapshot.view
+        # Text holds still while a path is dragged past it, and finds clear places again afterwards.
+        scene = self._paths, view.hint, view.chord
+        if not self.snapshot.in_gesture or scene != self._placed_for:
+            self._placed_for = scene
+            self._place_text()
+        if self._labels is not None:
+            self._labels.paint(ink, plain=self.basins is not None)
+        self._paths.paint_ahead(ink, self.snapshot)
+        if not view.hide_answers:
+            for star in self._stars():
                 ink.star(star)
-        if snapshot.view.chord:
-            overlays.paint_chord(ink, self.axes, self.relief, self.chord_ends(), inset)
-        for box, text in tags:
+        if view.chord:
+            overlays.paint_chord(ink, self.axes, self.relief, self.chord_ends(), self._inset)
+        for box, text in self._tags:
             ink.tag(box, text)
 
     def _paint_live(self, ink: Ink) -> None:

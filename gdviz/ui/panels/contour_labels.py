@@ -83,6 +83,7 @@ class ContourLabels:
 
     def __init__(self, relief: Relief, axes: Axes, starts: Floats, ends: Floats, levels: Indices) -> None:
         self._relief = relief
+        self._placed: list[tuple[float, str, Floats]] = []  # each one's shade, text and place
         self._candidates: list[tuple[float, str, Floats]] = []
         starts, ends, source = subdivide(axes.unit_to_pixels(starts), axes.unit_to_pixels(ends), 24.0)
         middles, along, levels = (starts + ends) / 2, ends - starts, levels[source]
@@ -102,15 +103,19 @@ class ContourLabels:
                 spines = middles[own, None] + np.linspace(-half, half, 7)[:, None] * along[own, None]
                 self._candidates.append((level, text, spines))
 
-    def paint(self, ink: Ink, obstacles: Obstacles, plain: bool) -> None:
-        """Each label lies on its level's own colour, or on the card's if the map is `plain`ly covered."""
+    def place(self, obstacles: Obstacles) -> None:
+        self._placed = []
         for level, text, spines in self._candidates:
             clear = np.flatnonzero(obstacles.hits(spines) == 0)
             if len(clear):
-                spine = spines[clear[0]]
-                obstacles.take(spine, 2)
+                obstacles.take(spines[clear[0]], 2)
                 shade = float(self._relief.shade(np.array(level - self._relief.plane.base)))
-                ground = QColor(*colour_ramp(ink.theme)[int(shade * 255)].astype(int).tolist())
-                (x, y), (dx, dy) = spine[3], spine[-1] - spine[0]
-                degrees = math.degrees(math.atan2(dy, dx)) if len(text) > 2 else 0  # or a 6 could be a 9
-                ink.turned_text(x, y, degrees, text, _SIZE, tint(ink.theme.card, 0.85) if plain else ground)
+                self._placed.append((shade, text, spines[clear[0]]))
+
+    def paint(self, ink: Ink, plain: bool) -> None:
+        """Each label lies on its level's own colour, or on the card's if the map is `plain`ly covered."""
+        for shade, text, spine in self._placed:
+            ground = QColor(*colour_ramp(ink.theme)[int(shade * 255)].astype(int).tolist())
+            (x, y), (dx, dy) = spine[3], spine[-1] - spine[0]
+            degrees = math.degrees(math.atan2(dy, dx)) if len(text) > 2 else 0  # or a 6 could be a 9
+            ink.turned_text(x, y, degrees, text, _SIZE, tint(ink.theme.card, 0.85) if plain else ground)
